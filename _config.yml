@@ -17,7 +17,7 @@ parse:
   myst_enable_extensions: [colon_fence, dollarmath]
 
 latex:
-  use_jupyterbook_latex: false # publishing/latex.py lays out the PDF
+  use_jupyterbook_latex: false # publishing/print lays out the PDF
   latex_documents:
     targetname: book.tex
 
@@ -26,14 +26,10 @@ sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
-    - sphinx-mathjax-offline
     - sphinx_exercise
     - sphinx_proof
   local_extensions:
     publishing.extension: .
-    chapters_from_zero: book/_ext
-    explorables: book/_ext
-    theme_fixes: book/_ext
   config:
     language: en
     nb_execution_raise_on_error: true

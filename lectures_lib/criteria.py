@@ -2,7 +2,7 @@
 
 import math
 
-from .checks import require_positive
+from ._inputs.checks import require_positive
 from .least_squares import Fit, require_least_squares
 from .linear_fit import LinearFit, Statistic, require_fit
 

@@ -9,13 +9,14 @@ import pandas as pd
 from numpy.typing import NDArray
 from tqdm import tqdm
 
-from . import checks
-from .design import read_numbers, read_response
-from .display import format_number
-from .folds import Partition, Seed, partition
+from ._arrays import Floats, Integers
+from ._display import format_number
+from ._inputs import checks
+from ._inputs.design import read_numbers, read_response
+from ._inputs.folds import Partition, Seed, partition
+from ._numerics.projection import blocks, column_squares
+from ._numerics.threads import one_thread
 from .linear_fit import LinearFit, Statistic, labelled, per_response, require_fit
-from .projection import Floats, Integers, blocks, column_squares
-from .threads import one_thread
 
 Learner = Callable[[Any, Any], Callable[[Any], Any]]
 PROGRESS_DELAY = 2  # seconds of work before a progress bar appears

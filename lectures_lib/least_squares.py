@@ -8,17 +8,19 @@ from typing import Any
 import numpy as np
 from scipy.special import stdtr
 
-from .checks import show_some
-from .design import Design, from_arrays
-from .display import Table, as_pvalue, format_number
+from ._arrays import ROUNDING, Booleans, Floats
+from ._display import Table, as_pvalue, format_number
+from ._inputs.checks import show_some
+from ._inputs.design import Design, from_arrays
+from ._numerics.projection import Projection, column_squares, project
 from .linear_fit import (
     LinearFit,
     Statistic,
+    project_design,
     require_fit,
     require_in_row_space,
     require_same_rank,
 )
-from .projection import ROUNDING, Booleans, Floats, Projection, column_squares, project
 
 
 def ols(X: Any, y: Any = None, *, intercept: bool = True, data: Any = None) -> "Fit":
@@ -88,7 +90,7 @@ def ols(X: Any, y: Any = None, *, intercept: bool = True, data: Any = None) -> "
 
 def design_from_formula(formula: str, data: Any) -> Design:
     """The design for a formula, in the scope of whoever called the public function."""
-    from .formula import from_formula  # formulaic is slow to import
+    from ._inputs.formula import from_formula  # formulaic is slow to import
 
     frame: Any = inspect.currentframe()
     caller = frame.f_back.f_back
@@ -114,7 +116,7 @@ class Fit(LinearFit):
     _solution: Projection
 
     def __init__(self, design: Design) -> None:
-        projection = design.project()
+        projection = project_design(design)
         super().__init__(design, projection, len(design.X) - projection.rank)
 
     @property
@@ -211,7 +213,7 @@ class Fit(LinearFit):
         return inside
 
     def _refit(self, keep: Booleans, left_out: str) -> Projection:
-        rest = self._design.project(keep)
+        rest = project_design(self._design, keep)
         require_same_rank(self._design, self._solution, rest, left_out)
         return rest
 

@@ -7,20 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from . import checks
-from .design import Design
-from .display import as_labels
-from .projection import (
-    Booleans,
-    Floats,
-    Integers,
-    Projection,
-    Solution,
-    blocks,
-    column_squares,
-    project,
-)
-from .threads import threads_for
+from ._arrays import Booleans, Floats, Integers
+from ._display import as_labels
+from ._inputs import checks
+from ._inputs.design import Design
+from ._numerics.projection import Projection, Solution, blocks, column_squares, project
+from ._numerics.threads import threads_for
 
 # A float for one response; an array with an entry for each of m responses.
 Statistic = Any
@@ -197,3 +189,8 @@ def require_in_row_space(design: Design, whole: Projection, new: Floats) -> None
             "or follows from other columns, and in the new rows it does not, so its "
             "effect is unknown. Drop that column from the model."
         )
+
+
+def project_design(design: Design, rows: slice | Booleans = slice(None)) -> Projection:
+    X, Y = design.X[rows], design.Y[rows]
+    return project(X, Y, design.constant, design.rounding, design.y_rounding)

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from . import checks
+from ._arrays import Floats
+from ._inputs import checks
+from ._numerics.projection import blocks, column_squares
 from .least_squares import Fit, require_least_squares
 from .linear_fit import LinearFit
-from .projection import Floats, blocks, column_squares
 
 
 def require_same_data(first: LinearFit, second: LinearFit) -> None:

@@ -5,14 +5,20 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
-from . import checks
+from ._arrays import Booleans, Floats
+from ._display import Table, as_labels, format_number
+from ._inputs import checks
+from ._inputs.design import Design, from_arrays
+from ._numerics.projection import Projection, Solution, blocks, column_squares
+from ._numerics.threads import one_thread, threads_for
 from .criteria import gcv_formula
-from .design import Design, from_arrays
-from .display import Table, as_labels, format_number
 from .least_squares import require_one_response
-from .linear_fit import LinearFit, require_in_row_space, require_same_rank
-from .projection import Booleans, Floats, Projection, Solution, blocks, column_squares
-from .threads import one_thread, threads_for
+from .linear_fit import (
+    LinearFit,
+    project_design,
+    require_in_row_space,
+    require_same_rank,
+)
 
 
 def ridge(X: Any, y: Any, penalty: float) -> "RidgeFit":
@@ -42,7 +48,7 @@ def ridge(X: Any, y: Any, penalty: float) -> "RidgeFit":
     """
     checks.require_positive(penalty, "penalty", or_zero=True)
     design = from_arrays(X, y, "always")
-    return RidgeFit(design, Spectrum(design.project()), float(penalty))
+    return RidgeFit(design, Spectrum(project_design(design)), float(penalty))
 
 
 def ridge_path(X: Any, y: Any, penalties: Any) -> Table:
@@ -75,7 +81,7 @@ def ridge_path(X: Any, y: Any, penalties: Any) -> Table:
         checks.require_positive(penalty, "Each penalty", or_zero=True)
     penalties = np.array(penalties, dtype=np.float64)
     design = from_arrays(X, y, "always")
-    spectrum = Spectrum(design.project())
+    spectrum = Spectrum(project_design(design))
     least_penalised = RidgeFit(design, spectrum, penalties.min())
     require_one_response(least_penalised, "ridge_path")
     least_penalised._require_residual_variation("GCV")
@@ -196,7 +202,7 @@ class RidgeFit(LinearFit):
         )
 
     def _spectrum_of(self, keep: Booleans, left_out: str) -> Spectrum:
-        rest = self._design.project(keep)
+        rest = project_design(self._design, keep)
         if self.penalty == 0:
             require_same_rank(self._design, self._spectrum.projection, rest, left_out)
         return Spectrum(rest)

@@ -6,11 +6,14 @@ from typing import Any
 import numpy as np
 from tqdm import tqdm
 
-from . import checks, criteria
+from . import criteria
+from ._display import Table
+from ._inputs import checks
+from ._inputs.design import INTERCEPT, Design
+from ._inputs.folds import Seed, partition
+from ._numerics.projection import column_squares
+from ._numerics.subset_sweep import sweep
 from .cross_validation import PROGRESS_DELAY, held_out_residuals, loo_cv
-from .design import INTERCEPT, Design
-from .display import Table
-from .folds import Seed, partition
 from .least_squares import (
     Fit,
     design_from_formula,
@@ -20,8 +23,6 @@ from .least_squares import (
 )
 from .linear_fit import LinearFit, require_fit
 from .nesting import require_same_data
-from .projection import column_squares
-from .subset_sweep import sweep
 
 MOST_TERMS = 20
 

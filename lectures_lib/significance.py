@@ -6,8 +6,8 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import chdtrc, fdtrc
 
-from .checks import unknown
-from .display import Table, as_pvalue, format_number, pvalue_clause
+from ._display import Table, as_pvalue, format_number, pvalue_clause
+from ._inputs.checks import unknown
 from .least_squares import (
     Fit,
     require_least_squares,

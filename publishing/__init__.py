@@ -1,9 +1,5 @@
 """Builds every edition of the book from its notebooks: ``python -m publishing -h``."""
 
-from pathlib import Path
-
-ASSETS = Path(__file__).resolve().parent / "assets"
-
 # For each run of a chapter: no progress bars in the outputs, and one BLAS thread,
 # because chapters run side by side.
 KERNEL_ENVIRONMENT = {
@@ -11,6 +7,14 @@ KERNEL_ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "OPENBLAS_NUM_THREADS": "1",
 }
+
+# Outputs that the sources do not store, since every edition is run afresh.
+FIGURE_TYPES = (
+    "image/png",
+    "image/jpeg",
+    "image/svg+xml",
+    "application/vnd.plotly.v1+json",
+)
 
 
 class PublishingError(Exception):

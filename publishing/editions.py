@@ -11,8 +11,8 @@ import yaml
 from jupyter_book.sphinx import build_sphinx
 
 from publishing import PublishingError
-from publishing.pdf import require_tex, typeset
-from publishing.slides import write_decks
+from publishing.print.pdf import require_tex, typeset
+from publishing.slides.decks import write_decks
 
 BUILD = Path("_build")
 

@@ -11,7 +11,7 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
-from publishing import PublishingError
+from publishing import FIGURE_TYPES, PublishingError
 
 CELL_TIMEOUT = 300
 KERNEL_METADATA = {
@@ -53,6 +53,9 @@ def refresh(path: Path) -> bool:
         for key in EDITOR_METADATA:
             cell.metadata.pop(key, None)
         for output in cell.get("outputs", []):
+            for kind in FIGURE_TYPES:
+                output.get("data", {}).pop(kind, None)
+                output.get("metadata", {}).pop(kind, None)
             if output.output_type == "error":  # its frames hold this machine's paths
                 output.traceback = [f"{output.ename}: {output.evalue}"]
     after = nbformat.writes(notebook) + "\n"

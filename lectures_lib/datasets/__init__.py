@@ -4,7 +4,7 @@ from importlib.resources import files
 
 import pandas as pd
 
-from ..checks import unknown
+from .._inputs.checks import unknown
 
 
 def load_data(name: str) -> pd.DataFrame:

@@ -38,7 +38,9 @@ def outputs_are_clean(chapter):
 def has_two_described_figures(chapter):
     count = 0
     for where, cell in chapter.code_cells:
-        images = sum("image/png" in output.get("data", {}) for output in cell.outputs)
+        texts = [out.get("data", {}).get("text/plain", "") for out in cell.outputs]
+        images = sum(text.startswith("<Figure") for text in texts)
+        images += "figures.explore(" in cell.source and bool(texts)
         if not images or "remove-output" in cell.metadata.get("tags", []):
             continue
         count += 1

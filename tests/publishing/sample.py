@@ -97,7 +97,7 @@ def save(cells, path):
 
 
 def write_book(folder):
-    for name in "lectures_lib", "book/_ext", "book/_static":
+    for name in "lectures_lib", "book/_static":
         shutil.copytree(ROOT / name, folder / name)
     shutil.copy(ROOT / "_config.yml", folder)
     (folder / "_toc.yml").write_text(TOC)

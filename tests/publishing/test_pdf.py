@@ -2,8 +2,8 @@ import pandas as pd
 import pytest
 
 from publishing import PublishingError
-from publishing.pdf import faults, require_tex
-from publishing.tables import html_to_latex
+from publishing.print.pdf import faults, require_tex
+from publishing.print.tables import html_to_latex
 
 LOG = r"""
 Overfull \hbox (1.5pt too wide) in paragraph at lines 1--1

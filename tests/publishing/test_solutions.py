@@ -1,7 +1,7 @@
 import pytest
 
 from publishing import PublishingError
-from publishing.solutions import without_solutions
+from publishing.notebooks.solutions import without_solutions
 from tests.publishing.sample import code, text
 
 START, END = "```{solution-start} ex-a\n```", "```{solution-end}\n```"

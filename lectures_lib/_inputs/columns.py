@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
+from .._arrays import ROUNDING, Floats
 from .checks import require_present, row_name, show
-from .projection import ROUNDING, Floats
 
 NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
 NUMBER = re.compile(r"[^\w]*\d[\d\s.,'’]*([eE][-+]?\d+)?[^\w]*")  # -1,5  $1 200  12%

@@ -1,4 +1,6 @@
-"""Rearrange the resolved doctree into a printed book, styled by assets/book.sty."""
+"""Rearrange the resolved doctree into a printed book, styled by book.sty."""
+
+from pathlib import Path
 
 from docutils import nodes
 from sphinx import addnodes
@@ -8,9 +10,8 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.texescape import escape
 from sphinx_exercise.nodes import solution_node
 
-from publishing import ASSETS
 from publishing.numbering import box_title, number_of
-from publishing.tables import html_to_latex
+from publishing.print.tables import html_to_latex
 
 # The first of a box's classes that is listed here picks its style in book.sty.
 BOX_STYLES = ("solution", "exercise", "self-check-answer", "self-check", "warning")
@@ -25,7 +26,7 @@ def configure(app: Sphinx, config: Config) -> None:
     config.latex_domain_indices = False
     config.latex_toplevel_sectioning = "chapter"
     config.latex_table_style = ["booktabs"]
-    config.latex_additional_files = [str(ASSETS / "book.sty")]
+    config.latex_additional_files = [str(Path(__file__).with_name("book.sty"))]
     config.nb_mime_priority_overrides = [
         *config.nb_mime_priority_overrides,
         ("latex", "text/html", 55),  # after images, before plain text

@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from .._arrays import Integers
 from . import checks
 from .columns import refuse_untidy_levels
-from .projection import Integers
 
 Seed = int | np.random.Generator | None
 

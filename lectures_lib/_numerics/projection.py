@@ -3,17 +3,11 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.linalg import blas, lapack
 
+from .._arrays import Booleans, Floats, Integers
 from .threads import one_thread, threads_for
 
-Floats = NDArray[np.float64]
-Integers = NDArray[np.intp]
-Booleans = NDArray[np.bool_]
-
-# The relative rounding error that a column of float64 data is taken to carry.
-ROUNDING = 100 * float(np.finfo(np.float64).eps)
 BLOCK = 2048  # rows or responses at a time, so that the work stays in the cache
 
 

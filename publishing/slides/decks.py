@@ -14,9 +14,9 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
-from publishing import ASSETS
-from publishing.markdown import END_OF_PROOF
+from publishing.notebooks.markdown import END_OF_PROOF
 
+ASSETS = Path(__file__).parent
 MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, allow_labels=False)
 HEADING = re.compile(r"^(?:\d+\.)* ")  # the number before a section's name
 REVEAL = files("sphinx_revealjs") / "_static" / "revealjs"

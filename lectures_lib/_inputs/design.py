@@ -8,9 +8,9 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
+from .._arrays import ROUNDING, Floats
 from . import checks
 from .columns import as_numbers, rounding_of
-from .projection import ROUNDING, Booleans, Floats, Projection, project
 from .table_faults import refuse_total_row
 
 INTERCEPT = "Intercept"
@@ -39,10 +39,6 @@ class Design:
     label: str
     encode: Callable[[Any], Floats]  # new data -> rows of X
     terms: list[Term] = field(default_factory=list)
-
-    def project(self, rows: slice | Booleans = slice(None)) -> Projection:
-        X, Y = self.X[rows], self.Y[rows]
-        return project(X, Y, self.constant, self.rounding, self.y_rounding)
 
 
 class Numbers(NamedTuple):

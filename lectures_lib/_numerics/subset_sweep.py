@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .design import Design
-from .projection import Floats, Integers, column_squares, rounding_noise, typical_row
+from .._arrays import Floats, Integers
+from .._inputs.design import Design
+from .projection import column_squares, rounding_noise, typical_row
 
 BATCH_FLOATS = 2**16  # larger batches are split, so that they stay in the cache
 

@@ -17,9 +17,9 @@ from sphinx.application import Sphinx
 from sphinx_exercise.nodes import solution_node
 
 from publishing.library import install_instructions
-from publishing.markdown import MarkdownWriter, folded
+from publishing.notebooks.markdown import MarkdownWriter, folded
+from publishing.notebooks.solutions import split_solutions
 from publishing.refresh import KERNEL_METADATA
-from publishing.solutions import split_solutions
 
 CELL_MARK = re.compile(r"cell (\d+)")
 KEPT_TAGS = {"answer", "raises-exception", "slide", "solution", "starter"}

@@ -24,7 +24,7 @@ print(ll.ols("foodexp ~ income", engel).n, loaded())
 
 
 def test_the_wheel_runs_alone_and_imports_only_what_it_uses(tmp_path):
-    builder = WheelBuilder(str(Path(__file__).parents[1]))
+    builder = WheelBuilder(str(Path(__file__).parents[2]))
     (wheel,) = builder.build(directory=str(tmp_path), versions=["standard"])
     with zipfile.ZipFile(wheel) as archive:
         archive.extractall(tmp_path)

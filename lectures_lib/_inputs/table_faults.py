@@ -6,8 +6,8 @@ from math import isclose
 import numpy as np
 import pandas as pd
 
+from .._arrays import Floats
 from .checks import row_name, show
-from .projection import Floats
 
 FEWEST_TOTALLED = 8  # among fewer rows, the last may be the sum of the rest by chance
 

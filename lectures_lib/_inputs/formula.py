@@ -10,12 +10,12 @@ import pandas as pd
 from formulaic import ModelSpec
 from formulaic.transforms import TRANSFORMS
 
+from .._arrays import ROUNDING, Floats
 from . import checks
 from .columns import as_factor, as_numbers, holds_numbers, rounding_of
 from .design import Design, Term, constant_column
 from .formula_matrix import evaluate
 from .formula_syntax import ParsedFormula, parse
-from .projection import ROUNDING, Floats
 from .table_faults import refuse_shifted_columns, refuse_total_row
 
 

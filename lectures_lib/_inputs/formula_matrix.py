@@ -13,8 +13,8 @@ from formulaic.transforms import poly as unscaled_poly
 from formulaic.utils.stateful_transforms import stateful_transform
 from scipy.special import exp10
 
+from .._arrays import Floats
 from . import checks
-from .projection import Floats
 
 
 @stateful_transform  # type: ignore[untyped-decorator]

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .projection import Floats
+from .._arrays import Floats
 
 LARGEST = 1e140  # sums of squares of anything larger may overflow
 

@@ -7,9 +7,9 @@ from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
-from publishing.handouts import executed_notebook, handout_path
 from publishing.library import WHEEL
-from publishing.slides import has_slides
+from publishing.notebooks.handouts import executed_notebook, handout_path
+from publishing.slides.decks import has_slides
 
 
 def enable_repository_buttons(app: Sphinx, config: Config) -> None:

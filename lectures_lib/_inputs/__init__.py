@@ -1,0 +1,1 @@
+"""Turn arrays, formulas and folds into a checked design, or refuse them."""

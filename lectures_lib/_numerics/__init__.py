@@ -1,0 +1,1 @@
+"""The numerical machinery behind the formulas: arrays in, arrays out."""
