@@ -28,6 +28,7 @@ parts:
       - file: book/11-your-own-data
   - caption: Appendices
     chapters:
+      - file: book/glossary
       - file: book/notation
       - file: book/data
       - file: book/library
