@@ -1,6 +1,6 @@
 """Fit, test and compare linear models. Use it as ``import lectures_lib as ll``."""
 
-from .criteria import aic, aic_known_variance, bic, gcv
+from .criteria import aic, aic_known_variance, aicc, bic, gcv
 from .cross_validation import (
     CrossValidation,
     cross_validate,
@@ -12,7 +12,16 @@ from .datasets import load_data
 from .least_squares import Fit, ols
 from .ridge_regression import RidgeFit, ridge, ridge_path
 from .selection import all_subsets, compare
-from .significance import FTest, LRTest, TTest, anova, f_test, lr_test, t_test
+from .significance import (
+    FTest,
+    LRTest,
+    TTest,
+    anova,
+    f_test,
+    linear_test,
+    lr_test,
+    t_test,
+)
 
 __all__ = [
     "CrossValidation",
@@ -23,6 +32,7 @@ __all__ = [
     "TTest",
     "aic",
     "aic_known_variance",
+    "aicc",
     "all_subsets",
     "anova",
     "bic",
@@ -31,6 +41,7 @@ __all__ = [
     "f_test",
     "gcv",
     "kfold_cv",
+    "linear_test",
     "load_data",
     "loo_cv",
     "loo_residuals",

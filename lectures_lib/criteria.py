@@ -85,6 +85,14 @@ def aic(fit: Fit) -> Statistic:
     return aic_formula(fit.loglik, fit.p)
 
 
+def aicc(fit: Fit) -> Statistic:
+    """AIC corrected for small samples: AIC + 2k(k + 1)/(n - k - 1), for k = p + 1."""
+    score, n, k = aic(fit), fit.n, fit.p + 1
+    if n <= k + 1:
+        raise ValueError(f"AICc is undefined unless n > p + 2; n = {n}, p = {fit.p}.")
+    return score + 2 * k * (k + 1) / (n - k - 1)
+
+
 def bic(fit: Fit) -> Statistic:
     """The Bayesian information criterion, as R's ``BIC`` gives it.
 

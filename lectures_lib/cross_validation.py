@@ -31,6 +31,11 @@ class CrossValidation:
     residuals: Floats  #: Each y minus its prediction from the other folds.
     folds: NDArray[Any]  #: The fold of each row. Pass it on to reuse the split.
 
+    @property
+    def stderr(self) -> Statistic:
+        """The usual standard error of Err: √K times the folds' standard deviation."""
+        return len(self.fold_errors) ** 0.5 * self.fold_errors.std(ddof=1)
+
     def __repr__(self) -> str:
         return (
             f"{len(self.fold_errors)}-fold cross-validation: Err = "

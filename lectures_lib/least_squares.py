@@ -6,7 +6,7 @@ from collections import ChainMap
 from typing import Any
 
 import numpy as np
-from scipy.special import stdtr
+from scipy.special import stdtr, stdtrit
 
 from ._arrays import ROUNDING, Booleans, Floats
 from ._display import Table, as_pvalue, format_number
@@ -155,6 +155,46 @@ class Fit(LinearFit):
         if not total.all():
             raise ValueError("R² is undefined: y is constant, with nothing to explain.")
         return self._per_response(np.maximum(1 - self._solution.rss / total, 0))
+
+    @property
+    def covariance(self) -> Table:
+        """The estimated covariance matrix of the coefficients, σ̂² (X'X)⁻¹."""
+        require_one_response(self, "covariance")
+        root, names = self._unshift(self._solution.hat_root), self._design.names
+        root[self._aliased] = np.nan
+        return Table(self.sigma2 * root @ root.T, index=names, columns=names)
+
+    def confint(self, level: float = 0.95) -> Table:
+        """A confidence interval for each coefficient: ``lower`` and ``upper``."""
+        require_one_response(self, "confint")
+        margin = self._t_quantile(level) * self.stderr
+        return Table({"lower": self.coef - margin, "upper": self.coef + margin})
+
+    def predict_interval(
+        self, new: Any, level: float = 0.95, kind: str = "observation"
+    ) -> Table:
+        """Predictions, ``fit``, with the ``lower`` and ``upper`` ends of intervals."""
+        require_one_response(self, "predict_interval")
+        if kind not in ("observation", "mean"):
+            raise ValueError(f"kind must be 'observation' or 'mean', not {kind!r}.")
+        fit = self.predict(new)
+        h = column_squares(self._solution.hat_rows(self._design.encode(new)).T)
+        variance = self.sigma2 * (h + (kind == "observation"))
+        margin = self._t_quantile(level) * np.sqrt(variance)
+        columns = {"fit": fit, "lower": fit - margin, "upper": fit + margin}
+        has_rows = np.ndim(new) == 2
+        return Table(
+            columns,
+            index=getattr(new, "index", None)
+            if has_rows and not isinstance(new, list)
+            else None,
+        )
+
+    def _t_quantile(self, level: float) -> float:
+        if not 0 < level < 1:
+            raise ValueError(f"level must lie between 0 and 1, not {level!r}.")
+        self._require_residual_variation("The interval")
+        return float(-stdtrit(self.n - self.p, (1 - level) / 2))
 
     def summary(self) -> Table:
         """Tabulate the coefficients with their standard errors and t-tests.

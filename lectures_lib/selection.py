@@ -27,7 +27,9 @@ from .nesting import require_same_data
 MOST_TERMS = 20
 
 
-def compare(fits: Mapping[Any, LinearFit], *, k: int = 10, rng: Seed = None) -> Table:
+def compare(
+    fits: Mapping[Any, LinearFit], *, k: int = 10, rng: Seed = None, folds: Any = None
+) -> Table:
     """Tabulate every criterion for candidate models, nested or not.
 
     Parameters
@@ -64,7 +66,7 @@ def compare(fits: Mapping[Any, LinearFit], *, k: int = 10, rng: Seed = None) -> 
         require_fit(fit)
         require_one_response(fit, "compare")
         require_same_data(first, fit)
-    split = partition(first.n, first._design.index, k, rng, None)
+    split = partition(first.n, first._design.index, k, rng, folds)
     scores: dict[str, Callable[[Any], Any]] = {
         "p": lambda fit: fit.p if isinstance(fit, Fit) else fit.df,
         "rss": lambda fit: fit.rss,

@@ -208,6 +208,8 @@ def anova(*fits: Fit) -> Table:
     y ~ 1         3 8.75 NaN     NaN    NaN    NaN
     y ~ x         2  2.7   1    6.05 4.4815  0.168
     """
+    if len(fits) == 1:
+        return _anova_by_term(fits[0])
     if len(fits) < 2:
         raise ValueError(
             f"Call anova(fit1, fit2, ...) with two or more arguments, not {len(fits)}."
@@ -228,3 +230,34 @@ def anova(*fits: Fit) -> Table:
         index=[fit._design.label for fit in fits],
         columns=["df_resid", "rss", "df", "sum_sq", "F", "pvalue"],
     )
+
+
+def _anova_by_term(fit: Fit) -> Table:
+    require_least_squares(fit, "anova")
+    if not fit._design.terms:
+        raise ValueError("anova needs a formula with terms, or two or more arguments.")
+    fit._require_residual_variation("The test")
+    rows, residual_df = {}, fit.n - fit.p
+    for term in fit._design.terms:
+        effects = fit._solution.coordinates[np.isin(fit._solution.kept, term.columns)]
+        df, sum_sq = len(effects), np.sum(effects**2)
+        mean_sq = sum_sq / df if df else np.nan
+        F = mean_sq / fit.sigma2
+        rows[term.name] = [df, sum_sq, mean_sq, F, as_pvalue(fdtrc(df, residual_df, F))]
+    rows["Residuals"] = [residual_df, fit.rss, fit.sigma2, np.nan, np.nan]
+    columns = ["df", "sum_sq", "mean_sq", "F", "pvalue"]
+    return Table(list(rows.values()), index=list(rows), columns=columns)
+
+
+def linear_test(fit: Fit, restrictions: str) -> FTest:
+    """Test linear restrictions on the coefficients, such as ``"x = z, w = 1.5"``."""
+    from formulaic.utils.constraints import LinearConstraints
+
+    require_least_squares(fit, "The F-test")
+    fit._require_residual_variation("The test")
+    parsed = LinearConstraints.from_spec(restrictions, fit._design.names)
+    C = parsed.constraint_matrix
+    gap = C @ fit.coef.to_numpy() - parsed.constraint_values
+    df = (len(C), fit.n - fit.p)
+    F = float(gap @ np.linalg.solve(C @ fit.covariance.to_numpy() @ C.T, gap)) / len(C)
+    return FTest(F, df, as_pvalue(fdtrc(*df, F)))
