@@ -1,8 +1,11 @@
 """A checked design matrix and response, and how to make them from arrays."""
 
+import sys
+from collections import ChainMap
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -14,6 +17,7 @@ from .columns import as_numbers, rounding_of
 from .table_faults import refuse_total_row
 
 INTERCEPT = "Intercept"
+LIBRARY = str(Path(__file__).parents[1] / "_")[:-1]
 
 
 class Term(NamedTuple):
@@ -121,6 +125,16 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
         label="y ~ " + (" + ".join(given_names) or ("1" if add else "0")),
         encode=partial(_new_rows, given_names, by_name, add),
     )
+
+
+def from_formula(text: str, data: Any) -> Design:
+    """The design for a formula, in the scope of whoever called the library."""
+    from .formula import from_formula  # formulaic is slow to import
+
+    caller: Any = sys._getframe()
+    while caller.f_code.co_filename.startswith(LIBRARY):
+        caller = caller.f_back
+    return from_formula(text, data, ChainMap(caller.f_locals, caller.f_globals))
 
 
 def constant_column(X: Floats) -> int | None:
