@@ -5,13 +5,13 @@ import shutil
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import yaml
 from jupyter_book.sphinx import build_sphinx
 
 from publishing import PublishingError
 from publishing.print.pdf import require_tex, typeset
+from publishing.settings import book_settings
 from publishing.slides.decks import write_decks
 
 BUILD = Path("_build")
@@ -30,11 +30,14 @@ class Workspace:
 
     def sphinx(self, builder: str, *, link_editions: bool = False) -> bool:
         """Re-run what has changed and write it. True if there was no warning."""
+        self.folder.mkdir(parents=True, exist_ok=True)
+        settings = self.folder / "settings.yml"
+        settings.write_text(yaml.safe_dump(book_settings()), encoding="utf-8")
         status = build_sphinx(
             Path.cwd(),
             self.folder / builder,
             noconfig=True,
-            path_config=Path("_config.yml").resolve(),
+            path_config=settings,
             confoverrides={
                 "external_toc_path": "_toc.yml",
                 "latex_individualpages": False,
@@ -70,8 +73,7 @@ class Workspace:
     def slides(self, site: Path) -> Path:
         folder = self.folder / "slides"
         shutil.rmtree(folder, ignore_errors=True)
-        book: dict[str, Any] = yaml.safe_load(Path("_config.yml").read_bytes())
-        write_decks(site / "handouts", folder, book)
+        write_decks(site / "handouts", folder, book_settings())
         return folder
 
     def pdf(self) -> Path:

@@ -1,5 +1,7 @@
 """The Sphinx extension that joins the editions to the book's build."""
 
+from typing import Any
+
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.environment import BuildEnvironment
@@ -8,7 +10,15 @@ from sphinx_proof.domain import ProofDomain
 
 from publishing import library
 
-PARTS = ("chapters_from_zero", "notebooks", "site", "print")
+PARTS = (
+    "chapters_from_zero",
+    "citations",
+    "proofs",
+    "references",
+    "notebooks",
+    "site",
+    "print",
+)
 
 
 def allow_parallel_reading(app: Sphinx, config: Config) -> None:
@@ -24,11 +34,17 @@ def share_out_chapters(app: Sphinx, env: BuildEnvironment, pages: list[str]) -> 
     pages[:] = [page for start in range(step) for page in pages[start::step]]
 
 
+def only_our_source(app: Sphinx, module: str) -> tuple[str, dict[str, Any]] | None:
+    """The library reference links to no other package's source."""
+    return None if module.partition(".")[0] == "lectures_lib" else ("", {})
+
+
 def setup(app: Sphinx) -> ExtensionMetadata:
     for part in PARTS:
         app.setup_extension(f"publishing.{part}")
     app.connect("config-inited", allow_parallel_reading)
     app.connect("env-before-read-docs", share_out_chapters)
+    app.connect("viewcode-find-source", only_our_source)
     app.connect("doctree-read", library.depend_on_library)
     app.connect("build-finished", library.build_wheel)
     return {"parallel_read_safe": True, "parallel_write_safe": True}
