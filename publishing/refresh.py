@@ -12,6 +12,7 @@ from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
 from publishing import FIGURE_TYPES, PublishingError
+from publishing.notebooks import keys
 
 CELL_TIMEOUT = 300
 KERNEL_METADATA = {
@@ -45,7 +46,8 @@ def refresh(path: Path) -> bool:
         raise PublishingError(f"There is no notebook {path}")
     before = path.read_text(encoding="utf-8")
     notebook = nbformat.reads(before, as_version=4)
-    run(notebook, path)
+    with keys.filled_in(notebook):
+        run(notebook, path)
     notebook.metadata.update(KERNEL_METADATA)
     notebook.nbformat_minor = 5  # the first version with cell ids
     for index, cell in enumerate(notebook.cells):
