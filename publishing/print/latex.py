@@ -11,12 +11,13 @@ from sphinx.util.texescape import escape
 from sphinx_exercise.nodes import solution_node
 
 from publishing.numbering import box_title, number_of
+from publishing.print.index import index_the_glossary
+from publishing.print.nodes import tex
 from publishing.print.tables import html_to_latex
 
 # The first of a box's classes that is listed here picks its style in book.sty.
 BOX_STYLES = ("solution", "exercise", "self-check-answer", "self-check", "warning")
 FIGURE_WIDTH = "82%"  # at which the labels are about the size of the text
-NOT_BOXES = ("desc", "proof_node")  # a documented name; the wrapper of a proof
 LONG_TABLE = 15  # rows, beyond which a table may run on to the next page
 
 
@@ -50,6 +51,7 @@ def configure(app: Sphinx, config: Config) -> None:
 def arrange_for_print(app: Sphinx, book: nodes.document, root_page: str) -> None:
     if app.builder.name != "latex":
         return
+    index_the_glossary(book)
     chapters = list(book.findall(addnodes.start_of_file))
     for chapter in chapters:
         chapter.parent.remove(chapter)
@@ -73,18 +75,13 @@ def arrange_for_print(app: Sphinx, book: nodes.document, root_page: str) -> None
         _arrange_page(chapter, app.env, page)
 
 
-def tex(text: str) -> nodes.inline:
-    """LaTeX as it stands, without the line breaks that would end a paragraph."""
-    return nodes.inline("", "", nodes.raw("", text, format="latex"))
-
-
 def _arrange_page(root: nodes.Element, env: BuildEnvironment, page: str) -> None:
     for cell in list(root.findall(nodes.container)):
         if cell.get("nb_element") == "cell_code":
             _arrange_cell(cell)
     _move_answers_to_end(next(root.findall(nodes.section)))
     for node in list(root.findall(nodes.Element)):
-        if isinstance(node, nodes.Admonition) and node.tagname not in NOT_BOXES:
+        if isinstance(node, nodes.Admonition) and node.tagname != "desc":
             _arrange_box(node, env, page)
         elif isinstance(node, nodes.figure | nodes.math_block):
             _pin_number(node, number_of(node, env, page))
@@ -117,8 +114,8 @@ def _move_answers_to_end(chapter: nodes.section) -> None:
 
 
 def _arrange_cell(cell: nodes.container) -> None:
-    """Let an output stand for code that the site folds; typeset tables as tables."""
-    if cell.get("hide_mode") == "input" and len(cell.children) == 2:
+    """Leave out the code that the site folds; typeset tables as tables."""
+    if cell.get("hide_mode") == "input":
         del cell[0]
     cell["classes"] = []
     for image in cell.findall(nodes.image):
@@ -134,19 +131,13 @@ def _arrange_box(box: nodes.Element, env: BuildEnvironment, page: str) -> None:
     classes = [*box["classes"], box.tagname]
     style = next((name for name in BOX_STYLES if name in classes), "note")
     if "proof" in classes:
-        style = "result" if title else "proof"
+        style = "result"
     body = []
     for child in box.children:
         if isinstance(child, nodes.section):  # these extensions' wrapper of a body
             body.extend(child.children)
         elif not isinstance(child, nodes.title):
             body.append(child)
-    if style == "proof":
-        start = next(body[0].findall(nodes.Text))
-        rest = nodes.Text(start.removeprefix("Proof."))
-        start.parent.replace(start, [nodes.strong("", "Proof."), rest])
-        last = body[-1] if isinstance(body[-1], nodes.paragraph) else body
-        last.append(tex(r"\proofend"))
     labels = [f"{page}:{label}" for label in box["ids"] if title]
     if style == "exercise":
         labels.append(f"exercise:{box['label']}")

@@ -23,11 +23,11 @@ def threshold(n, p, d):
     return (n - p) / d * np.expm1(2 * d / n)
 
 
-def chosen_dimensions(n, largest=10, law="normal", designs=100, sigma=lambda X: 1):
+def chosen_dimensions(n, largest=10, draw="normal", designs=100, sigma=lambda X: 1):
     """The choices of LOO, GCV and AIC, each with a row of 20 samples for a design."""
     rng, chosen = np.random.default_rng(n + largest), []
     for _ in range(designs):
-        X = getattr(rng, law)(size=(n, largest - 1))
+        X = getattr(rng, draw)(size=(n, largest - 1))
         errors = sigma(X) * rng.normal(size=(n, 20))
         fits = chain(X, (X[:, :3] @ [1, 0.5, 0.25])[:, None] + errors)
         scores = [[score(fit) for fit in fits] for score in (ll.loo_cv, ll.gcv, ll.aic)]
@@ -78,7 +78,6 @@ def test_the_constants_of_r():
     assert [ll.aic(fit), short_form, ll.bic(fit)] == expected
 
 
-@pytest.mark.claim("prop-gcv-aic")
 @given(problems(), variances)
 def test_the_two_errors_of_the_taylor_argument(problem, sigma2):
     fit = ll.ols(problem.XA, problem.y)
@@ -89,7 +88,7 @@ def test_the_two_errors_of_the_taylor_argument(problem, sigma2):
 
 @pytest.mark.claim("prop-gcv-aic")
 @given(problems())
-def test_the_surcharge_is_bounded_and_increasing(problem):
+def test_the_extra_penalty_is_bounded_and_increasing(problem):
     fits, n = chain(problem.XA[:, 1:], problem.y), len(problem.y)
     p, constant = np.arange(1, len(fits) + 1), n * np.log(2 * np.pi) + n + 2
     r = np.array([n * np.log(ll.gcv(fit) / n) - ll.aic(fit) + constant for fit in fits])
@@ -138,7 +137,7 @@ def test_the_level_that_aic_implies(d, limit):
 
 
 @pytest.mark.parametrize(
-    ("n", "largest", "law", "agreement"),
+    ("n", "largest", "draw", "agreement"),
     [
         (20, 10, "normal", 0.57),
         (50, 10, "normal", 0.81),
@@ -148,8 +147,8 @@ def test_the_level_that_aic_implies(d, limit):
         (50, 10, "lognormal", 0.69),
     ],
 )
-def test_how_often_the_three_criteria_agree(n, largest, law, agreement):
-    loo, gcv, aic = chosen_dimensions(n, largest, law)
+def test_how_often_the_three_criteria_agree(n, largest, draw, agreement):
+    loo, gcv, aic = chosen_dimensions(n, largest, draw)
     # Samples on one design are dependent, so each design counts as one draw.
     assert_mean(np.mean((loo == gcv) & (gcv == aic), axis=1), agreement, slack=0.005)
 
@@ -158,9 +157,9 @@ def test_unequal_variances_part_loo_from_gcv_and_aic():
     # With σ = |x| for a useless normal x, its drop in RSS tends to E[x⁴]χ² = 3χ².
     # LOO charges 2E[x⁴] = 6 for it, and the other two charge 2E[x²] = 2.
     chosen = chosen_dimensions(1000, largest=5, sigma=lambda X: abs(X[:, [3]]))
-    for dimensions, price in zip(chosen, [6, 2, 2], strict=True):
+    for dimensions, penalty in zip(chosen, [6, 2, 2], strict=True):
         kept = np.mean(dimensions == 5, axis=1)
-        assert_mean(kept, stats.chi2.sf(price / 3, 1), slack=0.005)
+        assert_mean(kept, stats.chi2.sf(penalty / 3, 1), slack=0.005)
 
 
 def test_no_criterion_is_consistent():
@@ -171,9 +170,62 @@ def test_no_criterion_is_consistent():
         assert_mean(np.mean(chosen == 4, axis=1), limit, slack=0.005)
 
 
-def test_the_exact_small_sample_penalty():
-    n, p, rng = 20, 5, np.random.default_rng(0)
+@pytest.mark.claim("thm-aicc")
+@pytest.mark.parametrize(("n", "p"), [(20, 5), (12, 2), (40, 25)])
+def test_the_exact_small_sample_penalty(n, p):
+    rng = np.random.default_rng(0)
     Y, Y_new = rng.normal(size=(2, n, 20_000))
     fit = ll.ols(rng.normal(size=(n, p - 1)), Y)
     new = stats.norm.logpdf(Y_new, fit.fitted, np.sqrt(fit.rss / n)).sum(axis=0)
     assert_mean(2 * (fit.loglik - new), 2 * (p + 1) * n / (n - p - 2))
+    assert_mean(ll.aicc(fit) + 2 * new, 0)
+
+
+@pytest.mark.claim("prop-kl")
+@pytest.mark.parametrize(
+    "rival", [stats.norm(0.3), stats.norm(0, 2), stats.t(3), stats.logistic(0, 0.55)]
+)
+def test_the_true_density_has_the_best_expected_log_likelihood(rival):
+    truth = stats.norm()
+    assert truth.expect(truth.logpdf) > truth.expect(rival.logpdf, lb=-30, ub=30)
+
+
+def test_the_optimism_of_a_likelihood_that_is_not_normal_tends_to_2k():
+    # Poisson counts in three groups, each with its own mean.
+    means, size = np.array([2.0, 5, 9]), 200
+    totals = np.random.default_rng(0).poisson(size * means, size=(2, 100_000, 3))
+    assert_mean(
+        2 * ((totals[0] - totals[1]) * np.log(totals[0] / size / means)).sum(1), 6
+    )
+
+
+@given(st.integers(9, 30), st.integers(0, 2**32 - 1))
+def test_aicc_never_picks_a_larger_model_than_gcv(n, seed):
+    rng = np.random.default_rng(seed)
+    fits = chain(rng.normal(size=(n, 5)), rng.normal(size=(n, 500)))
+    by_aicc, by_gcv = (np.argmin([c(f) for f in fits], 0) for c in (ll.aicc, ll.gcv))
+    assert np.all(by_aicc <= by_gcv) and np.any(by_aicc < by_gcv)
+
+
+def test_the_averaged_density_behind_bic():
+    n, p, rng = 15, 4, np.random.default_rng(0)
+    X, y = np.sqrt(n) * np.linalg.qr(rng.normal(size=(n, p)))[0], rng.normal(size=n)
+    fit = ll.ols(X, y, intercept=False)
+    averaged = stats.multivariate_normal(cov=np.eye(n) + X @ X.T).logpdf(y)
+    penalty = p * np.log(n + 1) + n / (n + 1) * np.sum(fit.coef**2)
+    assert -2 * averaged == pytest.approx(n * np.log(2 * np.pi) + fit.rss + penalty)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("correlation", [0, 0.3])
+def test_bic_wins_on_a_sparse_truth_and_aic_on_a_fading_one(seed, correlation):
+    n, runs, rng = 1000, 200, np.random.default_rng(seed)
+    X = np.sqrt(1 - correlation) * rng.normal(size=(n, 30))
+    X += np.sqrt(correlation) * rng.normal(size=(n, 1))
+    truths = {0: 1 / np.arange(1, 31), 1: np.r_[1, 0.5, 0.25, np.zeros(27)]}
+    for winner, slopes in truths.items():
+        mean = (X @ slopes)[:, None]
+        fits = chain(X, mean + rng.normal(size=(n, runs)))
+        excess = np.array([np.mean((fit.fitted - mean) ** 2, axis=0) for fit in fits])
+        picks = [np.argmin([c(f) for f in fits], axis=0) for c in (ll.aic, ll.bic)]
+        assert excess[picks, np.arange(runs)].mean(axis=1).argmin() == winner
