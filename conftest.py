@@ -2,11 +2,14 @@
 
 import os
 
-from publishing import FIGURE_TYPES, KERNEL_ENVIRONMENT
+from nbval.plugin import IPyNbCell
+
+from publishing import KERNEL_ENVIRONMENT
+from publishing.outputs import without_figures
 
 os.environ.update(KERNEL_ENVIRONMENT)
 
-
-def pytest_collectstart(collector):
-    if hasattr(collector, "skip_compare"):  # a notebook, which nbval compares
-        collector.skip_compare += FIGURE_TYPES
+compare = IPyNbCell.compare_outputs
+IPyNbCell.compare_outputs = lambda cell, *both: compare(
+    cell, *map(without_figures, both)
+)

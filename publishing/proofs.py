@@ -1,8 +1,9 @@
 """How a proof opens and ends, in every edition.
 
 A proof becomes a container of the class ``proof-body``, which opens with a bold
-"Proof." or "Proof (optional)." and closes with END_OF_PROOF. Notebooks and slides show
-that as it stands. Print and the site draw the mark; the site folds an optional proof.
+"Proof." or "Proof (optional)." and closes with END_OF_PROOF. Notebooks and slides
+show that as it stands. Print and the site draw the mark; the site folds what is
+optional.
 """
 
 from docutils import nodes
