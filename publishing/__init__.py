@@ -8,14 +8,6 @@ KERNEL_ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
 }
 
-# Outputs that the sources do not store, since every edition is run afresh.
-FIGURE_TYPES = (
-    "image/png",
-    "image/jpeg",
-    "image/svg+xml",
-    "application/vnd.plotly.v1+json",
-)
-
 
 class PublishingError(Exception):
     """A fault that the instructor can mend, reported without a traceback."""

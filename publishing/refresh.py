@@ -11,10 +11,14 @@ from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernel
 from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
-from publishing import FIGURE_TYPES, PublishingError
+from publishing import PublishingError
 from publishing.notebooks import keys
+from publishing.outputs import trim_traceback, without_figures
 
 CELL_TIMEOUT = 300
+# nbval compares only cells that have a count. A true count would change in every cell
+# below a new one, and so make branches conflict.
+HAS_RUN = 0
 KERNEL_METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python", "pygments_lexer": "ipython3"},
@@ -54,12 +58,11 @@ def refresh(path: Path) -> bool:
         cell.setdefault("id", f"cell-{index}")
         for key in EDITOR_METADATA:
             cell.metadata.pop(key, None)
-        for output in cell.get("outputs", []):
-            for kind in FIGURE_TYPES:
-                output.get("data", {}).pop(kind, None)
-                output.get("metadata", {}).pop(kind, None)
-            if output.output_type == "error":  # its frames hold this machine's paths
-                output.traceback = [f"{output.ename}: {output.evalue}"]
+        for output in without_figures(cell.get("outputs", [])):
+            trim_traceback(output)
+        for part in cell, *cell.get("outputs", []):
+            if part.get("execution_count") is not None:
+                part.execution_count = HAS_RUN
     after = nbformat.writes(notebook) + "\n"
     if after == before:
         return False

@@ -10,9 +10,9 @@ MACHINE_PATH = re.compile(
 
 
 def every_cell_has_been_run(chapter):
-    for count, (where, cell) in enumerate(chapter.code_cells, start=1):
-        if cell.execution_count != count:
-            yield f"{where} was not run in its turn: run `make refresh`"
+    for where, cell in chapter.code_cells:
+        if cell.execution_count is None:
+            yield f"{where} has not been run: run `make refresh`"
             return
 
 
