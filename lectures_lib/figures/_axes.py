@@ -23,8 +23,9 @@ def fix_limits(panel: Panel, marks: list[Mark]) -> Panel:
                 f"but a {mark.kind} mark on it has {len(mark.coords)} coordinates"
             )
     found = {}
+    extents = [_corners(m) if m.kind == "bars" else m.coords for m in marks]
     for row, (axis, log) in enumerate(zip(axes, _logs(panel), strict=False)):
-        values = np.concatenate([[], *(_extent(mark, row) for mark in marks)])
+        values = np.concatenate([[], *(coords[row] for coords in extents)])
         found[f"{axis}lim"] = getattr(panel, f"{axis}lim") or _holding(values, log)
     return replace(
         panel, xlim=found["xlim"], ylim=found["ylim"], zlim=found.get("zlim")
@@ -32,7 +33,7 @@ def fix_limits(panel: Panel, marks: list[Mark]) -> Panel:
 
 
 def place(mark: Mark, panel: Panel) -> Mark:
-    """Stretch a rule across its panel, and round away what differs between machines."""
+    """Turn a rule into a line and bars into a polygon, and round the result."""
     lims = limits(panel)
     if mark.kind == "hline":
         mark = replace(
@@ -42,6 +43,8 @@ def place(mark: Mark, panel: Panel) -> Mark:
         mark = replace(
             mark, kind="line", coords=np.array([mark.coords[0].repeat(2), lims[1]])
         )
+    elif mark.kind == "bars":
+        mark = replace(mark, kind="polygon", coords=_corners(mark))
     rows = zip(mark.coords, lims, _logs(panel), strict=False)
     return replace(mark, coords=np.array([_rounded(*row) for row in rows]))
 
@@ -50,17 +53,12 @@ def _logs(panel: Panel) -> tuple[bool, bool, bool]:
     return panel.xlog, panel.ylog, False
 
 
-def _extent(mark: Mark, row: int) -> NDArray[np.float64]:
-    values: NDArray[np.float64] = mark.coords[row]
-    if mark.kind != "bars":
-        return values
-    half = bar_width(mark) / 2
-    return np.concatenate([values - half, values + half] if row == 0 else [values, [0]])
-
-
-def bar_width(mark: Mark) -> float:
-    x = mark.coords[0]
-    return 0.9 * float(np.ptp(x) / (x.size - 1) if x.size > 1 else 1)
+def _corners(bars: Mark) -> NDArray[np.float64]:
+    """The four corners of each bar, and a gap before the next."""
+    x, height = bars.coords
+    half = 0.45 * (np.ptp(x) / (x.size - 1) if x.size > 1 else 1)
+    xs = x[:, None] + half * np.array([-1, -1, 1, 1, np.nan])
+    return np.array([xs.ravel(), np.outer(height, [0, 1, 1, 0, np.nan]).ravel()])
 
 
 def _holding(values: NDArray[np.float64], log: bool) -> Limits:
@@ -80,9 +78,9 @@ def _holding(values: NDArray[np.float64], log: bool) -> Limits:
 def _rounded(
     values: NDArray[np.float64], lim: Limits, log: bool
 ) -> NDArray[np.float64]:
-    """Keep about four digits. Rounding twice stops noise from deciding a tie."""
+    """Keep about four digits."""
     values = np.where(np.isfinite(values), values, np.nan)
     if log:
-        return np.array([float(f"{float(f'{value:.8g}'):.4g}") for value in values])
-    decimals = 3 - round(np.log10(abs(lim[1] - lim[0])) - 0.5 + 1e-6)
-    return values.round(decimals + 4).round(decimals) + 0.0  # adding 0 clears a -0
+        return np.array([float(f"{value:.4g}") for value in values])
+    decimals = 3 - round(np.log10(abs(lim[1] - lim[0])) - 0.5)
+    return values.round(decimals)

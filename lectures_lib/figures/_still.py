@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from mpl_toolkits.mplot3d.art3d import Poly3DCollection
 
-from ._axes import bar_width, limits
+from ._axes import limits
 from .marks import Mark, Panel
 from .style import STYLE, WIDTH, to_png
 
@@ -40,8 +40,7 @@ def still(
             )
         lines = [textwrap.fill(line, 76) for line in heading.splitlines()]
         figure.suptitle("\n".join(lines), fontsize=10, parse_math=False)
-        # JupyterLab shows this picture unscaled until the pointer first enters it.
-        return to_png(figure, dpi=150)
+        return to_png(figure)
 
 
 def _draw(ax: Any, mark: Mark, layer: int) -> None:
@@ -59,8 +58,6 @@ def _draw(ax: Any, mark: Mark, layer: int) -> None:
         ax.plot(*mark.coords, "o", ms=size, mfc=face, mew=edge, **look)
     elif mark.kind == "line":
         ax.plot(*mark.coords, "--" if mark.dashed else "-", lw=size, **look)
-    elif mark.kind == "bars":
-        ax.bar(*mark.coords, width=bar_width(mark), **look)
     elif mark.kind == "text":
         ax.text(
             *mark.coords[:, 0], mark.text, size=size, ha="center", va="center", **look

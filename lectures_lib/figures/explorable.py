@@ -1,6 +1,5 @@
 """Figures with controls. Every state is computed here, so they need no kernel."""
 
-import textwrap
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -9,13 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from . import _plotly
+from . import _live
 from ._axes import fix_limits, place
-from ._plotly import Json
 from ._still import still
 from .marks import Mark, Panel
 
-PLOTLY = "application/vnd.plotly.v1+json"
 MAX_STATES = 400
 
 
@@ -57,7 +54,7 @@ class Control:
 class Explorable:
     """What `explore` returns. As the last expression of a cell, it shows itself."""
 
-    figure: Json
+    figure: dict[str, Any]
     png: bytes
     png_metadata: dict[str, int]
     heading: str
@@ -65,8 +62,10 @@ class Explorable:
     def __repr__(self) -> str:
         return self.heading
 
-    def _repr_mimebundle_(self, **_: Any) -> tuple[Json, Json]:
-        bundle = {PLOTLY: self.figure, "image/png": b64encode(self.png).decode()}
+    def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
+        png = b64encode(self.png).decode()
+        html = _live.html(self.figure, png, self.png_metadata["width"], self.heading)
+        bundle = {"text/html": html, "image/png": png}
         return bundle, {"image/png": self.png_metadata}
 
 
@@ -103,69 +102,12 @@ def explore(
     ]
     states = [[place(mark, fixed[mark.panel]) for mark in marks] for marks, _ in views]
     readouts = [readout for _, readout in views]
-    settings = product(
-        *([f"{c.label}: {option}" for option in c.options] for c in controls)
-    )
-    headings = [f"{'; '.join(s)}\n{r}" for s, r in zip(settings, readouts, strict=True)]
     start = int(np.ravel_multi_index([control.start for control in controls], shape))
-
-    figure = _animation(fixed, states, headings, start)
-    figure["layout"]["meta"] = _for_site(fixed, controls, readouts, start)
-    return Explorable(
-        figure, *still(fixed, states[start], headings[start]), headings[start]
-    )
-
-
-def _animation(
-    panels: list[Panel], states: list[list[Mark]], headings: list[str], start: int
-) -> Json:
-    """The plotly figure. Its sliders cannot be combined, so one visits every state."""
-    traces = _plotly.traces(states)
-    at_once = {
-        "mode": "immediate",
-        "frame": {"duration": 0},
-        "transition": {"duration": 0},
-    }
-    steps = [
-        {"method": "animate", "label": _wrapped(heading), "args": [[str(i)], at_once]}
-        for i, heading in enumerate(headings)
+    settings = "; ".join(f"{c.label}: {c.options[c.start]}" for c in controls)
+    heading = f"{settings}\n{readouts[start]}"
+    figure = _live.describe(fixed, states, readouts)
+    figure["controls"] = [
+        {"label": c.label, "options": c.options, "start": c.start, "menu": c.menu}
+        for c in controls
     ]
-    slider = {
-        "active": start,
-        "steps": steps,
-        "pad": {"t": 50},
-        "font": {"size": 1, "color": "white"},  # hides the labels under the rail
-        "currentvalue": {"font": {"size": 13, "color": "black"}},
-    }
-    return {
-        "data": traces[start],
-        "frames": _plotly.frames(traces),
-        "layout": _plotly.layout(panels) | {"height": 540, "sliders": [slider]},
-        "config": {
-            "displayModeBar": False,
-            "showSendToCloud": False,
-            "scrollZoom": False,
-        },
-    }
-
-
-def _wrapped(heading: str) -> str:
-    lines = [part for line in heading.splitlines() for part in textwrap.wrap(line, 90)]
-    return "<br>".join(map(_plotly.plain, lines))
-
-
-def _for_site(
-    panels: list[Panel], controls: Sequence[Control], readouts: list[str], start: int
-) -> Json:
-    """What the site needs to replace plotly's slider by the browser's own controls."""
-    return {
-        "controls": [
-            {"label": c.label, "options": c.options, "start": c.start, "menu": c.menu}
-            for c in controls
-        ],
-        "readouts": readouts,
-        "start": start,
-        "wide": _plotly.domains(panels, stacked=False) | {"height": 420},
-        "narrow": _plotly.domains(panels, stacked=True)
-        | {"height": 100 + 240 * len(panels)},
-    }
+    return Explorable(figure, *still(fixed, states[start], heading), heading)

@@ -4,9 +4,9 @@ from io import BytesIO
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from matplotlib.figure import Figure
 from PIL import Image
-from plotly import graph_objects
 
 from lectures_lib import figures
 from lectures_lib.figures import Control, Panel, explore
@@ -22,16 +22,9 @@ def sloping(slope):
 
 
 def shown(explorable, state):
-    """The visible traces of a state, as plotly would assemble them."""
-    traces = [dict(trace) for trace in explorable.figure["data"]]
-    frame = explorable.figure["frames"][state]
-    for i, changes in zip(frame["traces"], frame["data"], strict=True):
-        traces[i] |= changes
-    return [trace for trace in traces if trace["visible"]]
-
-
-def unpacked(values):
-    return np.frombuffer(b64decode(values["bdata"]), "<f4")
+    """The marks of a state, as the script finds them."""
+    figure = explorable.figure
+    return [figure["marks"][i] for i in figure["states"][state]["marks"]]
 
 
 def test_each_combination_of_controls_has_its_own_state():
@@ -39,58 +32,36 @@ def test_each_combination_of_controls_has_its_own_state():
         return [figures.line(X, slope * X + len(shift))], f"{slope} {shift}"
 
     result = explore(view, [*SLOPE, Control("Shift", ["a", "bb"], start="bb")], FLAT)
-    layout = result.figure["layout"]
-    assert layout["meta"]["readouts"] == ["1 a", "1 bb", "2 a", "2 bb", "3 a", "3 bb"]
-    assert layout["meta"]["start"] == layout["sliders"][0]["active"] == 3
-    assert len(layout["sliders"][0]["steps"]) == 6
+    readouts = [state["readout"] for state in result.figure["states"]]
+    assert readouts == ["1 a", "1 bb", "2 a", "2 bb", "3 a", "3 bb"]
     assert repr(result) == "Slope: 2; Shift: bb\n2 bb"
-    np.testing.assert_allclose(unpacked(result.figure["data"][0]["y"]), 2 * X + 2)
-    np.testing.assert_allclose(unpacked(shown(result, 4)[0]["y"]), 3 * X + 1)
+    np.testing.assert_allclose(shown(result, 4)[0]["coords"], [X, 3 * X + 1])
 
 
-def test_axes_hold_every_state_and_frames_hold_only_what_changes():
+def test_axes_hold_every_state_and_a_shared_mark_is_written_once():
     figure = explore(sloping, SLOPE, FLAT).figure
-    assert figure["layout"]["yaxis"]["range"] == [-0.15, 3.15]
-    assert [(f["traces"], list(f["data"][0])) for f in figure["frames"]] == [
-        ([1], ["y"])
-    ] * 3
+    assert figure["panels"][0]["axes"][1]["lim"] == (-0.15, 3.15)
+    assert [state["marks"] for state in figure["states"]] == [[0, 1], [0, 2], [0, 3]]
 
 
-def test_marks_may_come_and_go_and_keep_their_order():
-    def view(count):
-        lines = [figures.line(X, X + i, label="fit") for i in range(count)]
-        return [*lines, figures.points(X, X)], ""
+def test_bars_stand_on_zero_and_a_missing_bar_leaves_a_gap():
+    def view(height):
+        return [figures.bars([1, 3], [np.nan, height])], ""
 
-    result = explore(view, [Control("Lines", [0, 2, 1])], FLAT)
-    modes = [[trace["mode"] for trace in shown(result, state)] for state in range(3)]
-    assert modes == [["markers"], ["lines", "lines", "markers"], ["lines", "markers"]]
-    assert [trace["showlegend"] for trace in shown(result, 1)] == [True, False, False]
-
-
-@pytest.mark.parametrize("log", [False, True])
-def test_rounding_noise_does_not_reach_the_output(log):
-    ties = 1 + np.arange(200) / 2000  # half of them lie midway between rounded values
-
-    def noisy(noise):
-        def view(slope):
-            return [
-                figures.line(ties * (1 + noise), slope * ties * (1 + noise)),
-                figures.points(ties, noise + 0 * ties, panel=1),
-            ], ""
-
-        panels = [Panel("x", "y", ylog=log), Panel("x", "residual")]
-        return json.dumps(explore(view, SLOPE, panels).figure)
-
-    assert noisy(1e-13) == noisy(0) == noisy(-1e-13)
+    result = explore(view, [Control("Height", [5, 10])], FLAT)
+    x, y = shown(result, 0)[0]["coords"]
+    assert x[5:] == [2.1, 2.1, 3.9, 3.9, None]
+    assert y == [None] * 5 + [0, 5, 5, 0, None]
+    assert result.figure["panels"][0]["axes"][1]["lim"] == (-0.5, 10.5)
 
 
-def test_every_kind_of_mark_is_valid_plotly_and_has_a_still():
+def test_every_kind_of_mark_is_valid_json_and_has_a_still():
     def view(slope):
         return [
             figures.bars(X, X),
             figures.area(X, slope * X),
             figures.segments(X, 0, X),
-            figures.points(X, X, hollow=True),
+            figures.points(X, X, hollow=True, color="tab:red"),
             figures.hline(1, dashed=True),
             figures.vline(0.5),
             figures.text("here", 0.5, 0.5),
@@ -100,11 +71,19 @@ def test_every_kind_of_mark_is_valid_plotly_and_has_a_still():
         ], ""
 
     result = explore(view, SLOPE, [Panel("x", "y", title="Flat"), Panel("", "", "")])
-    parts = {part: result.figure[part] for part in ("data", "layout")}
-    assert len(graph_objects.Figure(parts).data) == 10
+    assert len(shown(result, 0)) == 10
+    assert shown(result, 0)[3]["color"] == "#d62728ff"
     json.dumps(result.figure, allow_nan=False)
     bundle, _ = result._repr_mimebundle_()
-    assert Image.open(BytesIO(b64decode(bundle["image/png"]))).width > 600
+    assert Image.open(BytesIO(b64decode(bundle["image/png"]))).width > 1000
+
+
+def test_the_output_is_small_and_needs_nothing_else():
+    panel = Panel("x", "y", xlim=(np.int64(0), 1), xticks=tuple(np.arange(2)))
+    bundle, _ = explore(sloping, SLOPE, [panel])._repr_mimebundle_()
+    html = BeautifulSoup(bundle["text/html"], "html.parser")
+    assert [tag["src"][:10] for tag in html.select("[src], [href]")] == ["data:image"]
+    assert len(bundle["text/html"]) < 60_000
 
 
 def test_the_still_is_repeatable_and_shows_the_starting_state():
@@ -116,14 +95,12 @@ def test_the_still_is_repeatable_and_shows_the_starting_state():
 
 def test_text_is_not_read_as_html():
     def view(slope):
-        return [figures.line(X, slope * X, label="<i>a")], "p < 1 & <b>"
+        return [figures.line(X, slope * X, label="</script><i>")], '"> & <b>'
 
-    figure = explore(view, SLOPE, [Panel("<b>x", "y")]).figure
-    assert figure["data"][0]["name"] == "&lt;i&gt;a"
-    assert figure["layout"]["xaxis"]["title"]["text"] == "&lt;b&gt;x"
-    assert figure["layout"]["sliders"][0]["steps"][0]["label"].endswith(
-        "&amp; &lt;b&gt;"
-    )
+    bundle, _ = explore(view, SLOPE, [Panel("<b>x", "y")])._repr_mimebundle_()
+    html = BeautifulSoup(bundle["text/html"], "html.parser")
+    assert [tag.name for tag in html.find_all()] == ["style", "div", "img", "script"]
+    assert html.img["alt"] == 'Slope: 2\n"> & <b>'
 
 
 def test_a_png_is_small_and_its_paper_is_white():
