@@ -8,12 +8,13 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
-from nbconvert.filters import strip_ansi
 from nbformat import NotebookNode
 
-from publishing import PublishingError
+from publishing import PublishingError, toc
+from publishing.failures import explain
 from publishing.notebooks import keys
 from publishing.outputs import trim_traceback, without_figures
+from publishing.sources import read_notebook
 
 CELL_TIMEOUT = 300
 # nbval compares only cells that have a count. A true count would change in every cell
@@ -28,11 +29,9 @@ EDITOR_METADATA = ("collapsed", "execution", "scrolled", "trusted", "user_expres
 
 def refresh_all(paths: Sequence[Path]) -> None:
     """Refresh these notebooks, or all of the book's, and report every failure."""
-    paths = paths or sorted(
-        [*Path().glob("book/*.ipynb"), *Path().glob("templates/*.ipynb")]
-    )
+    paths = paths or [*toc.chapters(), *Path().glob("templates/*.ipynb")]
     if not paths:
-        raise PublishingError(f"There are no notebooks in {Path.cwd() / 'book'}")
+        raise PublishingError("_toc.yml lists no notebooks.")
     failures = []
     with ProcessPoolExecutor(min(len(paths), os.cpu_count() or 1)) as pool:
         for path, run in [(path, pool.submit(refresh, path)) for path in paths]:
@@ -48,8 +47,8 @@ def refresh(path: Path) -> bool:
     """Re-run one notebook, and say whether that changed the file."""
     if not path.is_file():
         raise PublishingError(f"There is no notebook {path}")
-    before = path.read_text(encoding="utf-8")
-    notebook = nbformat.reads(before, as_version=4)
+    before = path.read_bytes()
+    notebook = read_notebook(path)
     with keys.filled_in(notebook):
         run(notebook, path)
     notebook.metadata.update(KERNEL_METADATA)
@@ -63,18 +62,18 @@ def refresh(path: Path) -> bool:
         for part in cell, *cell.get("outputs", []):
             if part.get("execution_count") is not None:
                 part.execution_count = HAS_RUN
-    after = nbformat.writes(notebook) + "\n"
+    after = f"{nbformat.writes(notebook)}\n".encode()
     if after == before:
         return False
-    if path.read_text(encoding="utf-8") != before:
+    if path.read_bytes() != before:
         raise PublishingError(f"{path.name} was edited while it ran; refresh it again")
-    path.write_text(after, encoding="utf-8", newline="\n")
+    path.write_bytes(after)
     return True
 
 
 def run(notebook: NotebookNode, path: Path) -> None:
     """Execute the notebook in place, in the folder of ``path``."""
-    started: list[NotebookNode] = []
+    started: list[int] = []
     client = NotebookClient(
         notebook,
         kernel_name="python3",
@@ -82,11 +81,11 @@ def run(notebook: NotebookNode, path: Path) -> None:
         record_timing=False,
         coalesce_streams=True,
         resources={"metadata": {"path": str(path.parent)}},
-        on_cell_execute=lambda cell, cell_index: started.append(cell),
+        on_cell_execute=lambda cell, cell_index: started.append(cell_index),
     )
     try:
         client.execute(transport_encryption="auto")
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
-        raise PublishingError(
-            f"{path.name}, code cell [{len(started)}]: {strip_ansi(str(error))}"
-        ) from None
+        index = started[-1]
+        fault = explain(notebook.cells, index, error)
+        raise PublishingError(f"{path.as_posix()}, cell {index + 1}: {fault}") from None

@@ -1,14 +1,11 @@
 """Reads the chapters and the claim tests, for the checks in this folder."""
 
 import ast
-import re
-from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-import nbformat
-from markdown_it import MarkdownIt
-from sphinx_external_toc.parsing import parse_toc_yaml
+from publishing import toc
+from publishing.sources import directives_in, prose_of, read_notebook
 
 ROOT = Path(__file__).resolve().parents[2]
 RESULTS = {
@@ -17,34 +14,28 @@ RESULTS = {
 }
 
 
-@dataclass
-class Directive:
-    name: str
-    argument: str
-    options: dict
-    cell: int
-
-    def has_class(self, name):
-        return name in self.options.get("class", "").split()
-
-
-def directives_in(markdown, cell):
-    for token in MarkdownIt().parse(markdown):
-        if token.type == "fence" and (head := re.match(r"{(.+?)}(.*)", token.info)):
-            options = dict(
-                re.findall(r"(?m)^:(\w+): *(.*?) *$", token.content.split("\n\n")[0])
-            )
-            yield Directive(head[1], head[2].strip(), options, cell)
-            yield from directives_in(token.content, cell)
-
-
 class Chapter:
     def __init__(self, path):
         self.path = path
 
     @cached_property
+    def notebook(self):
+        return read_notebook(self.path)
+
+    @property
     def cells(self):
-        return nbformat.read(self.path, as_version=4).cells
+        return self.notebook.cells
+
+    @property
+    def is_ours(self):
+        """Ours name themselves in their metadata, so a copy is not held to the mark."""
+        named = self.notebook.metadata.get("full_chapter") == self.path.stem
+        return named or self.path == ROOT / "templates/chapter.ipynb"
+
+    @property
+    def prose(self):
+        """Each cell's Markdown, or its caption and alt text, with its number."""
+        return [(f"cell {i + 1}", prose_of(cell)) for i, cell in enumerate(self.cells)]
 
     @property
     def code_cells(self):
@@ -76,11 +67,7 @@ class Chapter:
 
 def chapters(root=ROOT):
     """The notebooks that _toc.yml lists, and the template."""
-    pages = [
-        root / f"{page.removesuffix('.ipynb')}.ipynb"
-        for page in parse_toc_yaml(root / "_toc.yml")
-    ]
-    paths = [*filter(Path.exists, pages), *root.glob("templates/*.ipynb")]
+    paths = [*toc.chapters(root), *root.glob("templates/*.ipynb")]
     return [Chapter(path) for path in paths]
 
 

@@ -1,12 +1,26 @@
-"""What every chapter must have. Each rule yields a sentence for each fault it finds."""
+"""Our standard for a full chapter. Each rule yields a sentence for each fault."""
 
+import ast
 import json
 import re
+from copy import deepcopy
 from itertools import pairwise, zip_longest
+
+from IPython.core.inputtransformer2 import TransformerManager
+
+from publishing.outputs import without_figures
 
 MACHINE_PATH = re.compile(
     r"(?<![\w.])/(home|Users|root|tmp|var|opt|usr|work)/\w|\b[A-Z]:\\\\\w|site-packages"
 )
+CHAPTER_LINK = re.compile(r"\[(?:Chapter\s)?\d+\]\([\w-]+\.ipynb\)")
+TYPED_NUMBER = re.compile(
+    r"(?i)\b(?:chapters?\s+\d+|(?:section|theorem|lemma|proposition|corollary|example"
+    r"|definition|algorithm|figure|exercise|equation)s?\s+\(?\d+\.\d+"
+    r"|(?:next|previous|last|following|preceding)\s+(?:two\s+|three\s+)?chapters?)\b"
+)
+FORMULA = re.compile(r"(?s)\\.|`[^`\n]+`|\$\$.*?\$\$|(\$(?:\\.|[^$\\])+\$[A-Za-z\d]?)")
+OPTION = re.compile(r"(?m)^- \*\*\((\w)\)\*\* +\S")
 
 
 def every_cell_has_been_run(chapter):
@@ -16,9 +30,10 @@ def every_cell_has_been_run(chapter):
             return
 
 
-def is_small(chapter):
-    if (size := chapter.path.stat().st_size) > 600_000:
-        yield f"it takes {size // 1000} kB, over 600: give its explorables fewer states"
+def stores_no_pictures(chapter):
+    for where, cell in chapter.code_cells:
+        if without_figures(deepcopy(cell.outputs)) != cell.outputs:
+            yield f"{where} stores a picture: run `make refresh`"
 
 
 def outputs_are_clean(chapter):
@@ -96,16 +111,68 @@ def starters_can_be_checked(chapter):
         if "starter" in cell.metadata.get("tags", []):
             outputs = [*cell.outputs, *after.get("outputs", [])]
             if not any("Not attempted yet." in out.get("text", "") for out in outputs):
-                yield f"{where} is a starter, and needs a call of `check` after it"
+                yield f"{where} is a starter, and needs a check after it"
+
+
+def assertions_are_hidden_and_quote_the_prose(chapter):
+    prose = " ".join(" ".join(text.split()) for _, text in chapter.prose)
+    for where, cell in chapter.code_cells:
+        tree = ast.parse(TransformerManager().transform_cell(cell.source))
+        asserts = [node for node in ast.walk(tree) if isinstance(node, ast.Assert)]
+        tags = set(cell.metadata.get("tags", []))
+        if asserts and not tags >= {"remove-input", "remove-output"}:
+            yield f"{where} asserts, so needs the tags remove-input and remove-output"
+        for node in asserts:
+            words = str(getattr(node.msg, "value", "")).split()
+            if not isinstance(node.msg, ast.Constant) or len(words) < 2:
+                yield f"{where}, line {node.lineno}, needs a message of a few words"
+            elif (quoted := " ".join(words)) not in prose or "{eval}" in quoted:
+                yield f"{where} quotes {quoted!r}, which the prose does not say"
+
+
+def types_no_numbers(chapter):
+    for (where, prose), cell in zip(chapter.prose, chapter.cells, strict=True):
+        code = cell.source if cell.cell_type == "code" else ""
+        text = "\n".join([prose, code, cell.metadata.get("slide_title", "")])
+        for typed in TYPED_NUMBER.findall(CHAPTER_LINK.sub("link", text)):
+            yield f"{where} says {typed!r}: use a link or a label, which follows a move"
+
+
+def every_option_is_explained(chapter):
+    for question, answer in pairwise(chapter.named("admonition")):
+        if question.has_class("self-check"):
+            name, options = question.argument, OPTION.findall(question.body)
+            right = re.match(r"\*\*\((\w)\)\*\* is right\.\n\n", answer.body)
+            if not right or right[1] not in options:
+                yield f"the answer to {name!r} must begin `**(a)** is right.`, alone"
+            if OPTION.findall(answer.body) != options:
+                yield f"the answer to {name!r} needs a list item for each option"
+
+
+def no_letter_follows_a_formula(chapter):
+    for where, text in chapter.prose:
+        for formula in FORMULA.findall(text):
+            if formula and not formula.endswith("$"):
+                yield f"{where} has {formula!r}, which VS Code shows raw"
 
 
 RULES = [
     every_cell_has_been_run,
-    is_small,
+    stores_no_pictures,
     outputs_are_clean,
     has_two_described_figures,
     has_three_answered_self_checks,
+    every_option_is_explained,
     has_four_solved_exercises,
     solutions_are_gated_and_folded,
     starters_can_be_checked,
+    assertions_are_hidden_and_quote_the_prose,
+    types_no_numbers,
+    no_letter_follows_a_formula,
 ]
+
+
+def faults(chapter):
+    """Of an instructor's own page we ask only that nbval has outputs to compare."""
+    rules = RULES if chapter.is_ours else [every_cell_has_been_run]
+    return [fault for rule in rules for fault in rule(chapter)]

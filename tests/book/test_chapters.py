@@ -10,20 +10,19 @@ from tests.book.reading import ROOT, Chapter, chapters
 
 @pytest.mark.parametrize("chapter", chapters(), ids=lambda chapter: chapter.path.stem)
 def test_chapter_keeps_the_rules(chapter):
-    if faults := [fault for rule in rules.RULES for fault in rule(chapter)]:
+    if faults := rules.faults(chapter):
         heading = f"{chapter.path.name} (see docs/authoring.md):"
         pytest.fail("\n- ".join([heading, *faults]), pytrace=False)
-
-
-def test_every_notebook_is_in_the_table_of_contents():
-    unlisted = set(ROOT.glob("book/*.ipynb")) - {chapter.path for chapter in chapters()}
-    assert not unlisted, "add a line to _toc.yml for each of these"
 
 
 def printing(text, stream="stdout"):
     return lambda cell: cell.outputs.append(
         new_output("stream", name=stream, text=text)
     )
+
+
+def drawing(cell):
+    cell.outputs.append(new_output("display_data", {"image/png": "AAAA"}))
 
 
 def replacing(old, new):
@@ -34,7 +33,16 @@ def replacing(old, new):
     ("in_cell", "spoil", "message"),
     [
         ("ll.ols", lambda cell: cell.update(execution_count=None), "make refresh"),
-        ("ll.ols", printing("0" * 600_000), "over 600"),
+        ("ll.ols", drawing, "stores a picture"),
+        ("assert ", lambda cell: cell.metadata.tags.pop(), "needs the tags"),
+        ("assert ", replacing(', "', '  # "'), "needs a message"),
+        ("assert ", replacing(', "', ', "nearly '), "the prose does not say"),
+        ("[Chapter 0]", replacing("[Chapter", "Chapter 3 and [Chapter"), "'Chapter 3'"),
+        ("[Chapter 0]", replacing("This short", "The next"), "'next chapter'"),
+        ("ll.ols", replacing("\n", "  # Theorem 2.1\n"), "'Theorem 2.1'"),
+        ("[Chapter 0]", replacing("every", "the $i$th"), "'$i$t'"),
+        ("Question 1", replacing("**(a)** is", "**(z)** is"), "must begin"),
+        ("Question 1", replacing("- **(b)** The", "The"), "for each option"),
         ("ll.ols", printing("careful", "stderr"), "stderr"),
         ("ll.ols", printing("saved /home/ada/fit.csv"), "prints a path"),
         ("ll.ols", printing(r"saved C:\Users\ada"), "prints a path"),
@@ -48,12 +56,23 @@ def replacing(old, new):
         ("{exercise}", replacing(": ex-", ": ex-other-"), "'A shortcut' needs"),
         ("{solution-end}", replacing("{solution-end}", ""), "has no partner"),
         ("{solution-start}", replacing("dropdown", "open"), "needs `:class: dropdown`"),
-        ("hint=", lambda cell: cell.outputs.clear(), "needs a call of `check`"),
+        ("hint=", lambda cell: cell.outputs.clear(), "needs a check"),
     ],
 )
 def test_a_spoilt_template_is_caught(tmp_path, in_cell, spoil, message):
     notebook = nbformat.read(ROOT / "templates/chapter.ipynb", as_version=4)
     spoil(next(cell for cell in notebook.cells if in_cell in cell.source))
+    notebook.metadata.full_chapter = "spoilt"
     nbformat.write(notebook, tmp_path / "spoilt.ipynb")
-    chapter = Chapter(tmp_path / "spoilt.ipynb")
-    assert any(message in fault for rule in rules.RULES for fault in rule(chapter))
+    faults = rules.faults(Chapter(tmp_path / "spoilt.ipynb"))
+    assert any(message in fault for fault in faults)
+
+
+def test_a_copy_of_a_chapter_may_fall_short_of_the_standard(tmp_path):
+    notebook = nbformat.read(ROOT / "templates/chapter.ipynb", as_version=4)
+    notebook.metadata.full_chapter = "ours"
+    del notebook.cells[4:]
+    for name in "ours", "copy":
+        nbformat.write(notebook, tmp_path / f"{name}.ipynb")
+    assert rules.faults(Chapter(tmp_path / "ours.ipynb"))
+    assert not rules.faults(Chapter(tmp_path / "copy.ipynb"))

@@ -2,25 +2,32 @@
 
 import pytest
 
+from publishing import toc
 from tests.book.reading import ROOT, Chapter, chapters, claimed_labels
 
 
-def mismatches(book, claims_folder):
+def mismatches(book, claims_folder, omitted=()):
+    """Our chapters need a test of each result; any other may have them."""
     results = {
-        label: chapter.path.name for chapter in book for label in chapter.result_labels
+        label: chapter.path.name
+        for chapter in book
+        if chapter.is_ours
+        for label in chapter.result_labels
     }
+    known = {label for chapter in [*book, *omitted] for label in chapter.result_labels}
     claimed = claimed_labels(claims_folder)
     return [
         f'{results[label]}: add a test marked @pytest.mark.claim("{label}")'
         for label in sorted(results.keys() - claimed)
     ] + [
         f"a test in tests/claims names {label!r}, but no result has that label"
-        for label in sorted(claimed - results.keys())
+        for label in sorted(claimed - known)
     ]
 
 
 def test_every_result_has_a_test_and_every_test_a_result():
-    if faults := mismatches(chapters(), ROOT / "tests/claims"):
+    omitted = [Chapter(path) for path in toc.omitted(ROOT) if path.suffix == ".ipynb"]
+    if faults := mismatches(chapters(), ROOT / "tests/claims", omitted):
         pytest.fail("\n".join(faults), pytrace=False)
 
 

@@ -35,7 +35,7 @@ def test_failing_cell_is_named_and_the_file_is_left_alone(tmp_path):
     save([text("# Title"), code("x = 0"), code("ratio = 1 / x")], path)
     before = path.read_bytes()
     with pytest.raises(
-        PublishingError, match=r"(?s)03-broken.ipynb, code cell \[2\].*ratio = 1 / x"
+        PublishingError, match=r"(?s)03-broken.ipynb, cell 3: ZeroDivisionError.*ratio = 1 / x"
     ):
         refresh(path)
     assert path.read_bytes() == before
