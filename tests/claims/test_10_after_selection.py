@@ -1,11 +1,14 @@
 from itertools import combinations, product
+from pathlib import Path
 
+import nbformat
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from sklearn.linear_model import Lasso
 
 import lectures_lib as ll
 from tests.support import (
@@ -16,6 +19,8 @@ from tests.support import (
     refitted_residuals,
     seeds,
 )
+
+ROOT = Path(__file__).parents[2]
 
 
 def pvalues(X, Y):
@@ -91,7 +96,7 @@ def test_splitting_restores_the_level_and_peeking_does_not():
 
 
 @pytest.mark.claim("thm-sample-splitting")
-def test_f_has_its_law_given_each_choice_of_the_first_part():
+def test_f_has_its_distribution_given_each_choice_of_the_first_part():
     rng = np.random.default_rng(1)
     X = rng.normal(size=(24, 4))
     Y = 3 + 2 * X[:, [0]] + rng.normal(size=(24, 20_000))
@@ -176,3 +181,64 @@ def test_on_nuclear_the_search_does_worse_than_the_full_model():
         nested_loo(formula, nuclear).error,
     ]
     assert np.divide(errors, 32) == pytest.approx([0.035, 0.044, 0.064], abs=0.0005)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_power_of_each_honest_test_over_designs(seed):
+    rng, rates = np.random.default_rng(seed), []
+    for _ in range(60):
+        X = rng.normal(size=(50, 10))
+        Y = 0.5 * X[:, [0]] + rng.normal(size=(50, 50))
+        found = pvalues(X[:25], Y[:25]).argmin(axis=0) == 0
+        on_all, on_half = pvalues(X[:, :1], Y)[0], pvalues(X[25:, :1], Y[25:])[0]
+        wins = on_all <= 0.05, on_half <= 0.05, found & (on_half <= 0.05)
+        rates.append(np.mean([*wins, on_all <= 0.005], axis=1))
+    for draws, power in zip(np.transpose(rates), [0.92, 0.64, 0.42, 0.69], strict=True):
+        assert_mean(draws, power, slack=0.005)
+
+
+@pytest.fixture(scope="module")
+def forward():
+    """The chapter's own stepwise search."""
+    cells = nbformat.read(ROOT / "book/10-after-selection.ipynb", 4).cells
+    source = next(cell.source for cell in cells if "def forward" in cell.source)
+    names = {"ll": ll}
+    exec(source.partition("\n\n\n")[0], names)
+    return names["forward"]
+
+
+@pytest.mark.claim("alg-selection-stepwise")
+@pytest.mark.parametrize("seed", range(5))
+def test_each_forward_step_adds_the_column_nearest_to_the_residual(forward, seed):
+    rng = np.random.default_rng(seed)
+    X = pd.DataFrame(rng.normal(size=(40, 6)), columns=list("abcdef"))
+    y = X @ [0, 0.4, 0, 1, 0.2, 0] + rng.normal(size=40)
+    kept = []
+    while True:
+        rest = np.eye(40) - hat_matrix(np.column_stack([np.ones(40), X[kept]]))
+        share = (rest @ X.drop(columns=kept)).corrwith(pd.Series(rest @ y)) ** 2
+        if not -40 * np.log(1 - share.max()) > 2:
+            break
+        kept.append(share.idxmax())
+    assert forward(X, y) == kept != []
+
+
+@pytest.mark.claim("alg-selection-stepwise")
+def test_forward_search_misses_the_difference_of_two_near_twins(forward):
+    rng, stopped = np.random.default_rng(0), []
+    for _ in range(40):
+        a, gap, noise = rng.normal(size=(3, 50))
+        X, y = pd.DataFrame({"a": a, "b": a + 0.01 * gap}), gap + 0.3 * noise
+        assert search("y ~ a + b", X.assign(y=y), "aic") == "a + b"
+        stopped.append(forward(X, y) == [])
+    assert np.mean(stopped) > 0.6
+
+
+@given(seeds)
+def test_a_lasso_slope_stays_at_zero_until_the_rss_falls_faster_than_the_penalty(seed):
+    rng = np.random.default_rng(seed)
+    X, y = stats.zscore(rng.normal(size=(30, 4))), rng.normal(size=30)
+    steepest = 2 * abs(X.T @ y).max()
+    for penalty, moves in (1.01 * steepest, False), (0.99 * steepest, True):
+        fit = Lasso(alpha=penalty / (2 * 30), tol=1e-10).fit(X, y)
+        assert fit.coef_.any() == moves
