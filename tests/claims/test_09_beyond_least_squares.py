@@ -230,3 +230,22 @@ def test_the_motor_spline_and_its_trap_at_the_ends():
     for i, is_end in [(0, True), (40, False), (-1, True)]:
         naive = scipy_deleted_residual(x, y, 15.8, i, straight_ends=False)
         assert (abs(naive - shortcut[i]) > 1e-6) == is_end
+
+
+def test_a_tuned_score_is_optimistic_and_retuning_in_each_round_is_not():
+    rng, n, penalties = np.random.default_rng(0), 16, np.logspace(-1, 2, 7)
+    slopes, own_gaps, retuned_gaps = np.full(8, 0.3), [], []
+
+    def tuned(X, y):
+        path = ll.ridge_path(X, y, penalties)
+        return ll.ridge(X, y, penalties[path["loo"].argmin()])
+
+    for _ in range(150):
+        X = rng.normal(size=(n, 8))
+        y = X @ slopes + rng.normal(size=n)
+        truth = 1 + np.sum((tuned(X[4:], y[4:]).coef - np.r_[0, slopes]) ** 2)
+        own_gaps.append(ll.loo_cv(tuned(X[4:], y[4:])) / (n - 4) - truth)
+        nested = ll.cross_validate(lambda *rows: tuned(*rows).predict, X, y, 4, rng=rng)
+        retuned_gaps.append(nested.error / n - truth)
+    assert np.mean(own_gaps) < -4 * np.std(own_gaps) / np.sqrt(150)
+    assert_mean(retuned_gaps, 0)
