@@ -3,15 +3,10 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from publishing.site import buttons
+PARTS = ("assets", "buttons", "explorables", "formulas", "pages", "theme_fixes")
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.setup_extension("sphinx-mathjax-offline")
-    app.extensions["sphinx-mathjax-offline"].parallel_read_safe = True
-    app.setup_extension("publishing.site.explorables")
-    app.setup_extension("publishing.site.theme_fixes")
-    app.add_config_value("link_editions", False, "html")
-    app.connect("config-inited", buttons.enable_repository_buttons)
-    app.connect("html-page-context", buttons.fill_download_menu, priority=502)
+    for part in PARTS:
+        app.setup_extension(f"publishing.site.{part}")
     return {"parallel_read_safe": True}

@@ -6,6 +6,7 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.util.typing import ExtensionMetadata
 
 from publishing.library import WHEEL
 from publishing.notebooks.handouts import executed_notebook, handout_path
@@ -59,3 +60,10 @@ def fill_download_menu(
                 }
                 for kind, text, icon, path in files
             ]
+
+
+def setup(app: Sphinx) -> ExtensionMetadata:
+    app.add_config_value("link_editions", False, "html")
+    app.connect("config-inited", enable_repository_buttons)
+    app.connect("html-page-context", fill_download_menu, priority=502)
+    return {"parallel_read_safe": True}
