@@ -31,5 +31,7 @@ parts:
       - file: book/glossary
       - file: book/notation
       - file: book/data
+      - file: book/reading-files
+      - file: book/other-programs
       - file: book/library
       - file: book/references
