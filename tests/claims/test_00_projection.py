@@ -126,13 +126,25 @@ def test_estimated_variance_is_unbiased_whatever_the_shape_of_the_errors(law):
     assert_mean(ll.ols(INCOME, 1 + 5 * INCOME + errors).sigma2, 1)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_unequal_variances_bias_the_estimate_according_to_leverage(seed):
+    rng = np.random.default_rng(seed)
+    x = rng.lognormal(size=8 + 4 * seed)
+    h = ll.ols(x, rng.normal(size=len(x))).leverage
+    for variances, direction in [(h / h.mean(), -1), ((1 / h) / np.mean(1 / h), 1)]:
+        errors = np.sqrt(variances)[:, None] * rng.normal(size=(len(x), RUNS))
+        expected = (1 - h) @ variances / (len(x) - 2)
+        assert_mean(ll.ols(x, errors).sigma2, expected)
+        assert np.sign(expected - 1) == direction
+
+
 def test_a_shock_common_to_all_rows_hides_from_the_residuals():
     rng = np.random.default_rng(1)
     errors = (rng.normal(size=(N, RUNS)) + rng.normal(size=RUNS)) / np.sqrt(2)
     assert_mean(ll.ols(INCOME, errors).sigma2, 0.5)
 
 
-def test_the_constructions_give_the_named_laws():
+def test_the_constructions_give_the_named_distributions():
     z = np.random.default_rng(2).normal(size=(8, RUNS))
     U, V = np.sum(z[:3] ** 2, axis=0), np.sum(z[3:] ** 2, axis=0)
     assert_law(U, stats.chi2(3))
