@@ -106,7 +106,17 @@ def test_useless_columns_lower_the_rss_by_one_variance_each(designs, law):
     assert_mean(drops(X0, XA, X0 @ [[-5], [0.05]] + 3 * errors), 2 * 3**2)
 
 
-def test_a_noisy_group_gives_a_larger_drop_than_the_yardstick(designs):
+@pytest.mark.parametrize("columns", [1, 10, 40])
+def test_each_random_column_removes_an_equal_share_of_a_fixed_rss(designs, columns):
+    X0, XA = designs
+    rng, n = np.random.default_rng(columns), len(X0)
+    y = XA @ [0, 1, 2, 3] + rng.exponential(size=n)
+    padded = (np.c_[X0, rng.normal(size=(n, columns))] for _ in range(300))
+    shares = [1 - ll.ols(X, y).rss / ll.ols(X0, y).rss for X in padded]
+    assert_mean(shares, columns / (n - 2))
+
+
+def test_a_noisy_group_gives_a_larger_drop_than_predicted(designs):
     X0, XA = designs
     sd = 1 + 2 * XA[:, 2]
     Y = sd[:, None] * np.random.default_rng(1).normal(size=(len(sd), RUNS))
