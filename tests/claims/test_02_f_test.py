@@ -3,6 +3,8 @@ import pytest
 import statsmodels.formula.api as smf
 from hypothesis import given
 from scipy import stats
+from scipy.linalg import null_space
+from scipy.signal import lfilter
 from statsmodels.stats.anova import anova_lm
 
 import lectures_lib as ll
@@ -14,6 +16,7 @@ from tests.support import (
     exact_rss,
     hat_matrix,
     problems,
+    seeds,
 )
 
 RUNS = 20_000
@@ -22,7 +25,7 @@ FEW = ROWS < 6
 
 
 def design(rng, n, p):
-    """An intercept and skewed predictors: the laws must not depend on the design."""
+    """An intercept and skewed predictors: no result may depend on the design."""
     return np.column_stack([np.ones(n), rng.lognormal(size=(n, p - 1))])
 
 
@@ -96,7 +99,7 @@ def test_rotated_uniform_noise_is_uncorrelated_but_dependent():
 
 @pytest.mark.claim("thm-f-null")
 @pytest.mark.parametrize(("n", "q", "p"), [(4, 1, 2), (9, 2, 5), (30, 3, 5)])
-def test_the_null_laws_are_independent_chi_squared_and_f(n, q, p):
+def test_the_null_distributions_are_independent_chi_squared_and_f(n, q, p):
     rng = np.random.default_rng(n)
     X, sigma = design(rng, n, p), 3
     Y = X[:, :q] @ rng.normal(scale=20, size=(q, 1)) + rng.normal(0, sigma, (n, RUNS))
@@ -135,7 +138,7 @@ def test_power_rises_from_the_level_to_one(d):
     assert power[-1] > 0.9999
 
 
-def test_a_step_of_a_chain_has_an_f_law_with_the_largest_models_variance():
+def test_a_step_of_a_chain_is_f_distributed_with_the_largest_models_variance():
     rng = np.random.default_rng(8)
     X = design(rng, 9, 6)
     Y = X[:, :2].sum(axis=1, keepdims=True) + rng.normal(size=(9, RUNS))
@@ -146,6 +149,82 @@ def test_a_step_of_a_chain_has_an_f_law_with_the_largest_models_variance():
     assert_law(F, stats.f(2, 3))
     assert step["F"] == pytest.approx(F[0])
     assert step["pvalue"] == pytest.approx(stats.f.sf(F[0], 2, 3))
+
+
+@pytest.mark.parametrize("df_resid", [3, 30, 300])
+@pytest.mark.parametrize("level", [0.01, 0.05])
+def test_power_falls_as_the_same_signal_is_spread_over_more_dimensions(df_resid, level):
+    d, deltas = np.arange(1, 21)[:, None], np.geomspace(0.1, 30, 20)
+    power = stats.ncf.sf(stats.f.isf(level, d, df_resid), d, df_resid, deltas)
+    assert np.all(np.diff(power, axis=0) < 0)
+
+
+@pytest.mark.claim("prop-ftest-linear")
+@given(problems(), seeds)
+def test_a_linear_hypothesis_is_a_pair_of_nested_models(problem, seed):
+    X0, X, y = problem
+    (n, p), rng = X.shape, np.random.default_rng(seed)
+    d = p - X0.shape[1]
+    C, c = rng.normal(size=(d, p)), rng.normal(size=d)
+    shifted = y - X @ np.linalg.lstsq(C, c)[0]
+    drop = float(exact_rss(X @ null_space(C), shifted) - exact_rss(X, shifted))
+    fit = ll.ols(X, y)
+    g = C @ fit.coef.to_numpy() - c
+    equations = [
+        " + ".join(
+            f"({w:.17f}) * {name}" for w, name in zip(row, fit.coef.index, strict=True)
+        )
+        + f" = ({value:.17f})"
+        for row, value in zip(C, c, strict=True)
+    ]
+    test = ll.linear_test(fit, ", ".join(equations))
+
+    assert g @ np.linalg.solve(C @ np.linalg.inv(X.T @ X) @ C.T, g) == pytest.approx(
+        drop
+    )
+    assert test.statistic == pytest.approx(drop / d / fit.sigma2)
+    assert test.df == (d, n - p)
+
+
+@pytest.mark.claim("prop-ftest-linear")
+@pytest.mark.parametrize(("n", "d", "p"), [(5, 1, 3), (12, 3, 5), (8, 4, 4)])
+def test_a_true_linear_hypothesis_gives_the_f_distribution(n, d, p):
+    rng = np.random.default_rng(n)
+    X, C, beta = design(rng, n, p), rng.normal(size=(d, p)), rng.normal(size=(p, 1))
+    fit = ll.ols(X, X @ beta + rng.normal(0, 3, (n, RUNS)))
+    g = C @ (fit.coef.to_numpy() - beta)
+    drops = np.sum(g * np.linalg.solve(C @ np.linalg.inv(X.T @ X) @ C.T, g), axis=0)
+    assert_law(drops / d / fit.sigma2, stats.f(d, n - p))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_lack_of_fit_test_is_exact_and_its_variance_ignores_the_curve(seed):
+    rng = np.random.default_rng(seed)
+    group = np.r_[0:5, rng.integers(0, 5, size=9)]
+    x, indicators = rng.lognormal(size=5)[group], np.eye(5)[group][:, 1:]
+    Y = 2 * x[:, None] + rng.normal(size=(14, RUNS))
+
+    assert_law(ll.f_test(ll.ols(x, Y), ll.ols(indicators, Y)).statistic, stats.f(3, 9))
+    assert_mean(ll.ols(indicators, Y + x[:, None] ** 3).sigma2, 1)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_skewness_harms_less_than_the_other_failures_over_designs(seed):
+    rng = np.random.default_rng(seed)
+    n = rng.integers(25, 100)
+    few = np.arange(n) < n * rng.uniform(0.15, 0.3)
+    trend, noise = np.sort(rng.uniform(size=n)), rng.normal(size=(n, RUNS))
+    for x in (few, trend, rng.normal(size=(n, 3))):
+        assert_rate(rejects(x, rng.exponential(size=(n, RUNS))), 0.05, slack=0.01)
+    assert rejects(few, noise * np.where(few, 3, 1)[:, None]).mean() > 0.15
+    assert rejects(few, noise * np.where(few, 1, 3)[:, None]).mean() < 0.01
+    assert rejects(trend, lfilter([1], [1, -0.6], noise, axis=0)).mean() > 0.25
+
+
+def test_skewness_matters_for_a_group_of_one_at_a_small_level():
+    Y = np.random.default_rng(9).exponential(size=(30, RUNS))
+    test = ll.f_test(ll.ols(np.ones(30), Y), ll.ols(ROWS == 0, Y))
+    assert np.mean(test.pvalue < 0.001) > 0.01
 
 
 def test_skewed_errors_barely_change_the_size():
