@@ -98,7 +98,7 @@ def test_t_squared_is_f_for_every_column_and_any_response(problem):
 
 @pytest.mark.claim("thm-t-squared")
 @pytest.mark.parametrize(("n", "p"), [(4, 2), (12, 5)])
-def test_t_has_the_t_law_under_the_null(n, p):
+def test_t_has_the_t_distribution_under_the_null(n, p):
     rng = np.random.default_rng(n)
     X = np.column_stack([np.ones(n), rng.lognormal(size=(n, p - 1))])
     Y = X[:, :-1] @ rng.normal(size=(p - 1, 1)) + rng.normal(0, 3, (n, RUNS))
@@ -121,20 +121,92 @@ def test_f_for_two_slopes_follows_from_their_t_statistics(problem, lean):
     assert against_constant(fit, y).statistic == pytest.approx(F)
 
 
+@pytest.mark.claim("cor-tsq-confidence")
+@given(problems(extra=1), st.sampled_from([0.5, 0.95, 0.999]))
+def test_the_interval_ends_where_the_test_begins_to_reject(problem, level):
+    X0, XA, y = problem
+    interval = ll.ols(XA, y).confint(level).iloc[-1]
+    for b in interval:
+        shifted = y - b * XA[:, -1]
+        test = ll.f_test(ll.ols(X0, shifted), ll.ols(XA, shifted))
+        assert test.pvalue == pytest.approx(1 - level)
+    assert list(interval) == pytest.approx(sm.OLS(y, XA).fit().conf_int(1 - level)[-1])
+
+
+@pytest.mark.claim("prop-tsq-prediction")
+@given(problems())
+def test_the_intervals_at_a_new_row_are_the_formulas(problem):
+    _, X, y = problem
+    a, fit = X[:2].sum(axis=0) - X[2], ll.ols(X, y)
+    h, t_star = a @ np.linalg.solve(X.T @ X, a), stats.t.ppf(0.975, fit.n - fit.p)
+    for kind, variance in [("mean", h), ("observation", 1 + h)]:
+        reach = t_star * np.sqrt(fit.sigma2 * variance)
+        expected = a @ fit.coef + np.array([0, -reach, reach])
+        interval = fit.predict_interval(a[None], kind=kind)
+        assert list(interval.iloc[0]) == pytest.approx(expected)
+
+
+def studentised_misses(X, a, errors, rng):
+    """For the last slope, the mean at `a`, and a new response with the last error."""
+    beta = rng.normal(scale=5, size=(X.shape[1], 1))
+    fit, inverse = ll.ols(X, X @ beta + errors[:-1]), np.linalg.inv(X.T @ X)
+    miss, h = fit.coef.to_numpy() - beta, a @ inverse @ a
+    misses = np.array([miss[-1], a @ miss, a @ miss - errors[-1]])
+    return misses / np.sqrt(np.outer([inverse[-1, -1], h, 1 + h], fit.sigma2))
+
+
+@pytest.mark.claim("cor-tsq-confidence")
+@pytest.mark.claim("prop-tsq-prediction")
+@pytest.mark.parametrize(("n", "p"), [(4, 2), (12, 5), (40, 3)])
+def test_each_interval_covers_as_often_as_it_promises(n, p):
+    rng = np.random.default_rng(n)
+    rows = np.column_stack([np.ones(n + 1), rng.lognormal(size=(n + 1, p - 1))])
+    errors = rng.normal(0, 3, (n + 1, RUNS))
+    for T in studentised_misses(rows[:-1], rows[-1], errors, rng):
+        assert_law(T, stats.t(n - p))
+        assert_rate(abs(T) < stats.t.ppf(0.975, n - p), 0.95)
+
+
+@pytest.mark.parametrize("n", [30, 60, 120, 240])
+def test_only_the_prediction_interval_depends_much_on_the_shape_of_the_errors(n):
+    rng = np.random.default_rng(n)
+    X, a = np.column_stack([np.ones(n), rng.normal(size=n)]), np.array([1, 1])
+    misses = studentised_misses(X, a, rng.uniform(-1, 1, (n + 1, RUNS)), rng)
+    slope, mean, new = abs(misses) < stats.t.ppf(0.975, n - 2)
+
+    assert_rate(slope, 0.95, slack=0.005)
+    assert_rate(mean, 0.95, slack=0.005)
+    assert new.mean() > 0.975
+
+
+@pytest.mark.parametrize("n", [30, 60, 120, 240])
+def test_noise_at_the_ends_of_the_design_spoils_every_interval(n):
+    rng = np.random.default_rng(n)
+    x = np.append(rng.normal(size=n), 2)
+    X = np.column_stack([np.ones(n + 1), x])
+    errors = x[:, None] * rng.normal(size=(n + 1, RUNS))
+    misses = studentised_misses(X[:-1], X[-1], errors, rng)
+    assert np.mean(abs(misses) < stats.t.ppf(0.975, n - 2), axis=1).max() < 0.9
+
+
 @pytest.fixture(scope="module")
 def penguins():
     return ll.load_data("penguins")
 
 
-def test_the_female_chinstraps(penguins):
-    birds = penguins.query("species == 'Chinstrap' and sex == 'female'")
-    fit = ll.ols("body_mass_g ~ flipper_length_mm", birds)
-    t, f = last_t_test(fit), ll.f_test(ll.ols("body_mass_g ~ 1", birds), fit)
-
-    assert fit.n == 34
-    assert [t.statistic, f.statistic, t.pvalue, f.pvalue] == pytest.approx(
-        [1.412, 1.993, 0.168, 0.168], abs=5e-4
+def test_the_power_stations():
+    nuclear = ll.load_data("nuclear")
+    constant, line, bent = (
+        ll.ols(f"np.log(cost) ~ {terms}", nuclear)
+        for terms in ("1", "np.log(cap)", "np.log(cap) + cap")
     )
+    peer = stats.linregress(np.log(nuclear["cap"]), np.log(nuclear["cost"]))
+    lower, upper = line.confint().loc["np.log(cap)"]
+
+    assert last_t_test(line).statistic == pytest.approx(peer.slope / peer.stderr)
+    assert ll.f_test(constant, line).pvalue == pytest.approx(peer.pvalue)
+    assert 0 < lower < peer.slope < 1 < upper
+    assert ll.f_test(constant, bent).pvalue < 0.05 < bent.summary()["pvalue"].min()
 
 
 def test_the_slope_of_bill_depth_changes_sign(penguins):
@@ -145,11 +217,3 @@ def test_the_slope_of_bill_depth_changes_sign(penguins):
     assert [coef["bill_length_mm"] for coef in slopes] == pytest.approx(
         [-0.082, 0.200], abs=5e-4
     )
-
-
-def test_male_gentoos_have_a_significant_f_and_no_significant_t(penguins):
-    birds = penguins.query("species == 'Gentoo' and sex == 'male'")
-    fit = ll.ols("body_mass_g ~ flipper_length_mm + bill_depth_mm", birds)
-
-    assert ll.f_test(ll.ols("body_mass_g ~ 1", birds), fit).pvalue < 0.05
-    assert fit.summary()["pvalue"].min() > 0.05
