@@ -131,7 +131,7 @@ def test_the_gap_grows_for_a_fixed_slope(slope):
 
 
 @pytest.mark.claim("cor-lr-chi-squared")
-def test_the_null_law_tends_to_chi_squared():
+def test_the_null_distribution_tends_to_chi_squared():
     rng = np.random.default_rng(0)
     fits = mean_and_model(rng.normal(size=(600, 3)), rng.normal(size=(600, 4000)))
     assert_law(ll.lr_test(*fits).statistic, stats.chi2(3))
@@ -158,7 +158,56 @@ def test_the_chi_squared_pvalue_is_always_too_small(problem):
     assert test.pvalue_chi2 < test.pvalue
 
 
-def test_female_chinstraps():
-    birds = ll.load_data("penguins").query("species == 'Chinstrap' and sex == 'female'")
-    test = ll.lr_test(*mean_and_model(birds.flipper_length_mm, birds.body_mass_g))
-    assert (test.statistic, test.pvalue) == pytest.approx((2.0545, 0.168), abs=5e-4)
+def test_the_nuclear_stations():
+    nuclear = np.log(ll.load_data("nuclear")[["cap", "cost"]])
+    test = ll.lr_test(*mean_and_model(nuclear["cap"], nuclear["cost"]))
+    assert (test.statistic, test.pvalue) == pytest.approx((6.0784, 0.0179), abs=5e-5)
+
+
+@pytest.mark.parametrize("rows_per_coefficient", [5, 10, 50])
+def test_no_ratio_of_n_to_p_makes_the_chi_squared_test_safe(rows_per_coefficient):
+    p = np.array([2, 100, 1000, 100_000])
+    sizes = true_size(rows_per_coefficient * p, p, p - 1)
+    assert np.all(np.diff(sizes) > 0) and sizes[-1] > 0.5
+
+
+def test_the_size_at_ten_rows_for_each_coefficient():
+    p = np.array([2, 100, 1000])
+    assert true_size(10 * p, p, p - 1) == pytest.approx([0.067, 0.107, 0.32], abs=0.005)
+
+
+@pytest.mark.claim("thm-wilks")
+@pytest.mark.parametrize("d", [1, 3])
+@pytest.mark.parametrize(
+    ("draw", "loglik"),
+    [
+        (stats.bernoulli(0.3), stats.bernoulli.logpmf),
+        (stats.poisson(2), stats.poisson.logpmf),
+        (stats.expon(), lambda y, mean: stats.expon.logpdf(y, scale=mean)),
+    ],
+)
+def test_wilks_for_groups_whose_means_are_equal(draw, loglik, d):
+    # In these families the MLE of a mean is the sample mean.
+    y = draw.rvs(size=(2000, d + 1, 150), random_state=d)
+    apart, pooled = (y.mean(axis=axes, keepdims=True) for axes in (2, (1, 2)))
+    statistic = 2 * np.sum(loglik(y, apart) - loglik(y, pooled), axis=(1, 2))
+    assert_mean(statistic, d)
+    assert_rate(statistic > stats.chi2.isf(0.05, d), 0.05)
+
+
+@pytest.mark.claim("thm-wilks")
+def test_wilks_fails_on_the_edge_of_the_larger_model():
+    rng = np.random.default_rng(0)
+    small, large = mean_and_model(rng.normal(size=500), rng.normal(size=(500, 4000)))
+    allowed = ll.t_test(large, "x1").statistic > 0
+    statistic = np.where(allowed, ll.lr_test(small, large).statistic, 0)
+    assert_rate(statistic == 0, 0.5)
+    assert_rate(statistic > stats.chi2.isf(0.05, 1), 0.025)
+
+
+def test_flipper_length_helps_to_tell_the_sex_of_a_chinstrap():
+    birds = ll.load_data("penguins").query("species == 'Chinstrap'")
+    X = sm.add_constant(birds[["body_mass_g", "flipper_length_mm"]].to_numpy(float))
+    male = (birds["sex"] == "male").to_numpy(float)
+    small, large = (sm.Logit(male, X[:, :p]).fit(disp=False) for p in (2, 3))
+    assert 2 * (large.llf - small.llf) == pytest.approx(8.34, abs=0.005)
