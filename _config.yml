@@ -7,4 +7,7 @@ repository:
 html:
   baseurl: "" # the site's address, such as https://you.github.io/your-course
 
+# The chapters whose solutions `make student` shows, such as [00-projection].
+released_solutions: []
+
 # Any other Jupyter Book setting may go here, and wins over publishing/settings.yml.

@@ -1,4 +1,7 @@
-"""Number chapters from 0, and with them theorems, figures, equations and exercises."""
+"""Number the chapters from 0 if the first one's file is named so, and else from 1."""
+
+import re
+from pathlib import Path
 
 from docutils import nodes
 from sphinx.application import Sphinx
@@ -13,7 +16,9 @@ class ChaptersFromZero(TocTreeCollector):
         """Lower each chapter number by one; return the pages whose numbers changed."""
         before = env.toc_secnumbers
         super().assign_section_numbers(env)
-        for page, numbers in env.toc_secnumbers.items():
+        first = Path(next(iter(env.toc_secnumbers), "")).name
+        from_zero = re.match(r"0+\b", first)
+        for page, numbers in env.toc_secnumbers.items() if from_zero else ():
             for entry in env.tocs[page].findall(nodes.reference):
                 if number := entry.get("secnumber"):
                     number[0] -= 1  # in place: the page's title shares this list

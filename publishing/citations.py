@@ -9,9 +9,12 @@ from docutils import nodes
 from pybtex.style.formatting.plain import Style
 from sphinx.application import Sphinx
 from sphinx.transforms.post_transforms import SphinxPostTransform
+from sphinx.util import logging
 from sphinx.util.typing import ExtensionMetadata
-from sphinxcontrib.bibtex.style.referencing import BracketStyle
+from sphinxcontrib.bibtex.citation_target import parse_citation_targets
+from sphinxcontrib.bibtex.style.referencing import BracketStyle, format_references
 from sphinxcontrib.bibtex.style.referencing.author_year import AuthorYearReferenceStyle
+from sphinxcontrib.bibtex.style.template import SphinxReferenceInfo
 
 
 def _round() -> BracketStyle:
@@ -41,6 +44,22 @@ class DropLabels(SphinxPostTransform):
             text.insert(0, nodes.raw("", anchor, format="latex"))
             text["classes"].append("work")
             work.replace_self(text)
+
+
+def as_text(app: Sphinx, citation: nodes.Element) -> str:
+    """A citation's words, for a course that has no list of works to link to."""
+    domain: Any = app.env.get_domain("cite")
+    entries, page = domain.bibdata.data.entries, citation["refdoc"]
+    works = []
+    for key, pre, post in parse_citation_targets(citation["reftarget"]):
+        if key in entries:
+            link = SphinxReferenceInfo(app.builder, page, page, "", None, pre, post)
+            works.append((entries[key], None, link))
+        else:
+            message = f"could not find bibtex key {key!r}"
+            logging.getLogger(__name__).warning(message, location=citation)
+    text = format_references(domain.reference_style, citation["reftype"], works)
+    return "".join(node.astext() for node in text.render(domain.backend))
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:

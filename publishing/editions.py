@@ -3,18 +3,26 @@
 import os
 import shutil
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import redirect_stderr
 from dataclasses import dataclass
+from io import StringIO
+from multiprocessing import get_context
 from pathlib import Path
 
 import yaml
 from jupyter_book.sphinx import build_sphinx
+from sphinx.util.console import nocolor
 
-from publishing import PublishingError
+from publishing import PublishingError, report, toc
 from publishing.print.pdf import require_tex, typeset
+from publishing.references import TO_OMITTED
+from publishing.report import Fault
 from publishing.settings import book_settings
 from publishing.slides.decks import write_decks
+from publishing.sources import read_notebook
 
 BUILD = Path("_build")
+LISTED: set[str] = set()  # the references to omitted pages that have been printed
 
 
 @dataclass(frozen=True)
@@ -28,39 +36,65 @@ class Workspace:
     def folder(self) -> Path:
         return (BUILD / "work" / self.name).resolve()
 
-    def sphinx(self, builder: str, *, link_editions: bool = False) -> bool:
-        """Re-run what has changed and write it. True if there was no warning."""
-        self.folder.mkdir(parents=True, exist_ok=True)
-        settings = self.folder / "settings.yml"
-        settings.write_text(yaml.safe_dump(book_settings()), encoding="utf-8")
-        status = build_sphinx(
-            Path.cwd(),
-            self.folder / builder,
-            noconfig=True,
-            path_config=settings,
-            confoverrides={
-                "external_toc_path": "_toc.yml",
-                "latex_individualpages": False,
-                "nitpicky": True,
-                "nb_execution_raise_on_error": False,  # its warning shows the cell
-                "nb_execution_show_tb": True,
-                "student_edition": self.student,
-                "link_editions": link_editions,
-            },
-            builder=builder,
-            warningiserror=True,
-            keep_going=True,
-            jobs=os.cpu_count(),
-        )
-        return not status
-
     def write(self, builder: str, *, link_editions: bool = False) -> Path:
-        with ProcessPoolExecutor(1) as process:  # extensions patch Sphinx for good
-            build = process.submit(self.sphinx, builder, link_editions=link_editions)
-        if not build.result():
-            self.clear()  # or the next build would skip the pages that warned
-            raise PublishingError("The build failed: see the messages above.")
-        return self.folder / builder
+        """Re-run what has changed and write it, or say all that is wrong."""
+        output = self.folder / builder
+        self._prepare(output)
+        # A new process, since extensions patch Sphinx for good and import the library.
+        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+            build = process.submit(self._sphinx, builder, link_editions)
+        faults, omissions = build.result()
+        _list_once(omissions)
+        for fault in faults:  # or the next build would skip the page, and so pass
+            self._forget(fault.source)
+        if faults:
+            raise PublishingError("\n\n".join(fault.text for fault in faults))
+        return output
+
+    def _prepare(self, output: Path) -> None:
+        settings = yaml.safe_dump(book_settings())
+        for chapter in toc.chapters():
+            read_notebook(chapter)  # to name the line of any that is malformed
+        pages, record = str(toc.pages()), output.with_suffix(".pages")
+        if not record.exists() or record.read_text(encoding="utf-8") != pages:
+            shutil.rmtree(output, ignore_errors=True)  # it may hold a dropped page
+        output.mkdir(parents=True, exist_ok=True)
+        record.write_text(pages, encoding="utf-8")
+        (self.folder / "settings.yml").write_text(settings, encoding="utf-8")
+
+    def _sphinx(self, builder: str, link: bool) -> tuple[list[Fault], list[str]]:
+        nocolor()
+        with redirect_stderr(StringIO()) as log:
+            failed = build_sphinx(
+                Path.cwd(),
+                self.folder / builder,
+                noconfig=True,
+                path_config=self.folder / "settings.yml",
+                confoverrides={
+                    "external_toc_path": "_toc.yml",
+                    "latex_individualpages": False,
+                    "nitpicky": True,
+                    "nb_execution_raise_on_error": False,  # a warning names the cell
+                    "student_edition": self.student,
+                    "link_editions": link,
+                },
+                builder=builder,
+                quiet=True,
+                warningiserror=True,
+                keep_going=True,
+                jobs=os.cpu_count(),
+            )
+        faults = report.faults_in(log.getvalue()) if failed else []
+        if isinstance(failed, BaseException):
+            faults.append(Fault("The build broke off, so no page is up to date."))
+        return faults, report.omissions(TO_OMITTED)
+
+    def _forget(self, source: Path | None) -> None:
+        """Have this page read again, or every page if the fault is not in one."""
+        kept = self.folder / ".doctrees"
+        page = source and kept / source.with_suffix(".doctree")
+        stale = page if source in toc.pages() and page else kept / "environment.pickle"
+        stale.unlink(missing_ok=True)
 
     def clear(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -122,6 +156,13 @@ def editions() -> None:
     _deliver(BUILD / "html/handouts", "handouts")
     _deliver(BUILD / "html/slides", "slides")
     _deliver(BUILD / "html/book.pdf", "pdf/book.pdf")
+
+
+def _list_once(omissions: list[str]) -> None:
+    if new := [line for line in omissions if line not in LISTED]:
+        heading = "These refer to pages that _toc.yml omits, and are now plain words:"
+        print(heading, *new, sep="\n  ", flush=True)
+        LISTED.update(new)
 
 
 def _deliver(source: Path, name: str) -> None:

@@ -11,7 +11,10 @@ from sphinx_proof.domain import ProofDomain
 from publishing import library
 
 PARTS = (
+    "running",
+    "changes",
     "chapters_from_zero",
+    "front_page",
     "citations",
     "proofs",
     "references",
@@ -45,6 +48,5 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", allow_parallel_reading)
     app.connect("env-before-read-docs", share_out_chapters)
     app.connect("viewcode-find-source", only_our_source)
-    app.connect("doctree-read", library.depend_on_library)
     app.connect("build-finished", library.build_wheel)
     return {"parallel_read_safe": True, "parallel_write_safe": True}

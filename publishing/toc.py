@@ -1,8 +1,9 @@
 """The pages of the course, as ``_toc.yml`` lists them, and the pages it leaves out."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
-from sphinx_external_toc.api import SiteMap
+from sphinx_external_toc.api import SiteMap, TocTree
 from sphinx_external_toc.parsing import MalformedError, parse_toc_data
 
 from publishing import PublishingError
@@ -15,19 +16,24 @@ def pages(folder: Path = Path()) -> list[Path]:
     """The source of every page, in reading order."""
     site_map = _site_map(folder)
 
-    def from_here(name: str) -> list[Path]:
-        found = _sources(folder, name)
-        if not found:
-            raise PublishingError(f"_toc.yml lists {name}, but there is no such page.")
-        for subtree in site_map[name].subtrees:
-            for item in subtree.items:
-                if item in subtree.files():
-                    found += from_here(item)
-                elif item in subtree.globs():
-                    found += _sources(folder, item)
-        return found
+    def with_descendants(path: Path) -> Iterator[Path]:
+        yield path
+        name = path.relative_to(folder)
+        entry = site_map.get(name.as_posix()) or site_map.get(
+            name.with_suffix("").as_posix()
+        )
+        for part in entry.subtrees if entry else []:
+            for child in listed(part, folder):
+                yield from with_descendants(child)
 
-    return list(dict.fromkeys(from_here(site_map.root.docname)))
+    root = _existing(folder, site_map.root.docname)[0]
+    return list(dict.fromkeys(with_descendants(root)))
+
+
+def listed(part: TocTree, folder: Path = Path()) -> list[Path]:
+    """The pages that one part lists."""
+    names = [item for item in part.items if isinstance(item, str)]  # not the URLs
+    return [path for name in names for path in _existing(folder, name)]
 
 
 def chapters(folder: Path = Path()) -> list[Path]:
@@ -46,6 +52,12 @@ def _site_map(folder: Path) -> SiteMap:
         return parse_toc_data(read_yaml(folder / "_toc.yml"))
     except MalformedError as error:
         raise PublishingError(f"_toc.yml cannot be read: {error}") from None
+
+
+def _existing(folder: Path, name: str) -> list[Path]:
+    if not (found := _sources(folder, name)):
+        raise PublishingError(f"_toc.yml lists {name}, but there is no such page.")
+    return found
 
 
 def _sources(folder: Path, pattern: str) -> list[Path]:
