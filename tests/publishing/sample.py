@@ -1,5 +1,6 @@
 """A two-chapter book that uses each kind of markup, with the real settings."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -10,10 +11,11 @@ import yaml
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
+from publishing import toc
 from publishing.refresh import KERNEL_METADATA
 
 ROOT = Path(__file__).parents[2]
-CHAPTERS = [path.stem for path in sorted(ROOT.glob("book/*.ipynb"))]
+CHAPTERS = [path.stem for path in toc.chapters(ROOT)]
 REPOSITORY = "https://github.com/someone/course"
 SLIDE = {"tags": ["slide"]}
 TOC = """\
@@ -99,7 +101,7 @@ def save(cells, path):
 def write_book(folder):
     for name in "lectures_lib", "book/_static":
         shutil.copytree(ROOT / name, folder / name)
-    shutil.copy(ROOT / "_config.yml", folder)
+    configure(folder)
     (folder / "_toc.yml").write_text(TOC)
     (folder / "book/index.md").write_text("# Front\n\nWelcome.\n\n## Map\n\nA map.\n")
     for name in "abc":
@@ -109,29 +111,37 @@ def write_book(folder):
     return folder
 
 
-def publish(folder, *arguments):
-    """Run ``python -m publishing`` in the folder."""
+def python(folder, *arguments):
+    """Run a module in the folder, with the folder's copy of the library."""
     return subprocess.run(
-        [sys.executable, "-m", "publishing", *arguments],
+        [sys.executable, "-m", *arguments],
         cwd=folder,
+        env=os.environ | {"PYTHONPATH": str(folder), "PYTHONIOENCODING": "utf-8"},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         encoding="utf-8",
     )
 
 
-def build(folder, command):
-    run = publish(folder, command)
+def publish(folder, *arguments):
+    return python(folder, "publishing", *arguments)
+
+
+def run_pytest(folder, *paths):
+    options = "--nbval", "--nbval-current-env", "-o", "filterwarnings=error"
+    return python(folder, "pytest", *options, *paths)
+
+
+def build(folder, *arguments):
+    run = publish(folder, *arguments)
     assert run.returncode == 0, run.stdout
     return run.stdout
 
 
-def configure(folder, repository=""):
-    path = folder / "_config.yml"
-    settings = yaml.safe_load(path.read_bytes())
-    settings["repository"]["url"] = repository
-    settings.pop("html", None)
-    path.write_text(yaml.safe_dump(settings))
+def configure(folder, repository="", **settings):
+    """Give the sample settings of its own, whatever the real book's are."""
+    settings = {"title": "Sample", "repository": {"url": repository}} | settings
+    (folder / "_config.yml").write_text(yaml.safe_dump(settings))
 
 
 def cells(path):
@@ -144,6 +154,10 @@ def prose(path):
 
 def page(path):
     return BeautifulSoup(path.read_bytes(), "html.parser")
+
+
+def words(path):
+    return " ".join(page(path).get_text().split())
 
 
 def buttons(path):
