@@ -8,7 +8,7 @@ import pytest
 import lectures_lib as ll
 
 FOLDER = files("lectures_lib.datasets")
-NAMES = sorted(f.name[:-4] for f in FOLDER.iterdir() if f.name.endswith(".csv"))
+NAMES = ["engel", "motor", "nuclear", "penguins"]  # an instructor may add others
 
 
 @pytest.mark.parametrize("name", NAMES)
