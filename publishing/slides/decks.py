@@ -7,31 +7,47 @@ from dataclasses import dataclass
 from html import escape
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import nbformat
+from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from nbformat import NotebookNode
 
-from publishing.notebooks.markdown import END_OF_PROOF
+from publishing import toc
+from publishing.proofs import END_OF_PROOF
+from publishing.site.mathml import STYLE_FILES, to_mathml
 
 ASSETS = Path(__file__).parent
-MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, allow_labels=False)
-HEADING = re.compile(r"^(?:\d+\.)* ")  # the number before a section's name
 REVEAL = files("sphinx_revealjs") / "_static" / "revealjs"
 FONT = REVEAL / "dist" / "theme" / "fonts" / "source-sans-pro"
-MATHJAX = files("sphinx-mathjax-offline") / "static" / "mathjax"
-STATIC_FILES = (
-    REVEAL / "dist" / "reveal.js",
-    REVEAL / "dist" / "reveal.css",
-    *(
-        FONT / f"source-sans-pro-{face}.woff"
-        for face in ("regular", "italic", "semibold")
-    ),
-    MATHJAX / "tex-svg-full.js",
-    ASSETS / "deck.css",
-    ASSETS / "deck.js",
+STATIC_FILES = {
+    "reveal.js": REVEAL / "dist" / "reveal.js",
+    "reveal.css": REVEAL / "dist" / "reveal.css",
+    "LICENSE-reveal.txt": REVEAL / "LICENSE",
+    "regular.woff": FONT / "source-sans-pro-regular.woff",
+    "italic.woff": FONT / "source-sans-pro-italic.woff",
+    "semibold.woff": FONT / "source-sans-pro-semibold.woff",
+    "LICENSE-source-sans.txt": FONT / "LICENSE",
+    "deck.css": ASSETS / "deck.css",
+    "deck.js": ASSETS / "deck.js",
+}
+MARKDOWN = (
+    MarkdownIt()
+    .enable("table")
+    .use(
+        dollarmath_plugin,
+        allow_labels=False,
+        renderer=lambda tex, options: to_mathml(tex, display=options["display_mode"]),
+    )
+)
+HEADING = re.compile(r"<h\d>(.*)</h\d>\n")
+OUTER_HEADINGS = re.compile(rf"\A({HEADING.pattern})+|({HEADING.pattern})+\Z")
+SECTION_NUMBER = re.compile(r"^(\d+\.)+ ")
+PUNCTUATED_FORMULA = re.compile(
+    r'[(\[‘“]*<span class="math inline">.*?</math></span>[^\s<]*'
 )
 
 
@@ -44,23 +60,25 @@ class Slide:
 
 
 def has_slides(notebook: NotebookNode) -> bool:
-    return any("slide" in cell.metadata.get("tags", []) for cell in notebook.cells)
+    return any(_tagged(cell, "slide") for cell in notebook.cells)
 
 
-def write_decks(handouts: Path, folder: Path, book: dict[str, str]) -> None:
-    """Write a deck for each handout that has slides, and a page that lists them."""
-    (folder / "static").mkdir(parents=True)
-    for file in STATIC_FILES:
-        shutil.copy(str(file), folder / "static")
-    shutil.copy(str(FONT / "LICENSE"), folder / "static" / "source-sans-pro-LICENSE")
+def write_decks(handouts: Path, folder: Path, book: dict[str, Any]) -> None:
+    """Write a deck for each chapter that has slides, and a page that lists them."""
+    shutil.copytree(STYLE_FILES, folder / "static")
+    for name, file in STATIC_FILES.items():
+        shutil.copy(str(file), folder / "static" / name)
     templates = Environment(loader=FileSystemLoader(ASSETS), autoescape=True)
     decks = {}
-    for path in sorted(handouts.glob("*.ipynb")):
-        notebook = nbformat.read(path, as_version=4)
+    for chapter in toc.chapters():
+        notebook = nbformat.read(handouts / chapter.name, as_version=4)
         if has_slides(notebook):
-            name = f"{path.stem}.html"
-            title = next(h for cell in notebook.cells for h in _headings(cell))
-            decks[name] = MARKDOWN.renderInline(title)
+            name = f"{chapter.stem}.html"
+            decks[name] = next(
+                title
+                for cell in notebook.cells
+                for title in HEADING.findall(_prose(cell))
+            )
             page = templates.get_template("deck.html").render(
                 book=book, title=decks[name], slides=slides_of(notebook)
             )
@@ -74,35 +92,44 @@ def slides_of(notebook: NotebookNode) -> Iterator[Slide]:
     for cell, following in zip(
         notebook.cells, [*notebook.cells[1:], None], strict=True
     ):
-        headings = _headings(cell)
-        source = cell.source
-        if headings and source.startswith("#"):
-            section, source = headings[0], source.partition("\n")[2]
-        if "slide" in cell.metadata.get("tags", []):
+        prose = _prose(cell)
+        if opening := HEADING.match(prose):
+            section = opening[1]
+        if _tagged(cell, "slide"):
             if cell.cell_type == "code":
                 body = "".join(map(_output_html, cell.outputs))
-                if following and "caption" in following.metadata.get("tags", []):
-                    body += f"<footer>{MARKDOWN.render(following.source)}</footer>"
+                if following and _tagged(following, "caption"):
+                    body += f"<footer>{_prose(following)}</footer>"
             else:
-                text, end, _remarks = source.partition(END_OF_PROOF)
-                body = MARKDOWN.render(text + end)
-            title = cell.metadata.get("slide_title") or HEADING.sub("", section)
-            yield Slide(MARKDOWN.renderInline(title), body)
-        section = headings[-1] if headings else section
+                text, end, _remarks = cell.source.partition(END_OF_PROOF)
+                body = OUTER_HEADINGS.sub("", _html(text + end))
+            title = MARKDOWN.renderInline(cell.metadata.get("slide_title", ""))
+            yield Slide(title or SECTION_NUMBER.sub("", section), body)
+        section = [section, *HEADING.findall(prose)][-1]
 
 
-def _headings(cell: NotebookNode) -> list[str]:
-    tokens = MARKDOWN.parse(cell.source if cell.cell_type == "markdown" else "")
-    return [
-        tokens[i + 1].content for i, t in enumerate(tokens) if t.type == "heading_open"
-    ]
+def _tagged(cell: NotebookNode, tag: str) -> bool:
+    return tag in cell.metadata.get("tags", [])
+
+
+def _prose(cell: NotebookNode) -> str:
+    return _html(cell.source) if cell.cell_type == "markdown" else ""
+
+
+def _html(markdown: str) -> str:
+    """HTML in which no line breaks between a formula and its punctuation."""
+    html = MARKDOWN.render(markdown)
+    return PUNCTUATED_FORMULA.sub(r'<span class="unbroken">\g<0></span>', html)
 
 
 def _output_html(output: NotebookNode) -> str:
     data = output.get("data", {})
     if "image/png" in data:
-        alt = escape(output.metadata["image/png"]["alt"])
-        return f'<img alt="{alt}" src="data:image/png;base64,{data["image/png"]}">'
+        still = f'<img src="data:image/png;base64,{data["image/png"]}">'
+        figure = BeautifulSoup(data.get("text/html", still), "html.parser")
+        for image in figure.select("img"):
+            image["alt"] = output.metadata["image/png"]["alt"]
+        return str(figure)
     if "text/html" in data:
         return f'<div class="output">{data["text/html"]}</div>'
     text = data.get("text/plain") or output.get("text") or output.get("evalue", "")
