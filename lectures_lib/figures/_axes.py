@@ -26,7 +26,11 @@ def fix_limits(panel: Panel, marks: list[Mark]) -> Panel:
     extents = [_corners(m) if m.kind == "bars" else m.coords for m in marks]
     for row, (axis, log) in enumerate(zip(axes, _logs(panel), strict=False)):
         values = np.concatenate([[], *(coords[row] for coords in extents)])
-        found[f"{axis}lim"] = getattr(panel, f"{axis}lim") or _holding(values, log)
+        low, high = getattr(panel, f"{axis}lim") or _holding(values, log)
+        if not 0 < abs(high - low) < np.inf or (log and min(low, high) <= 0):
+            kind = "log axis" if log else "axis"
+            raise ValueError(f"the {axis} {kind} cannot run from {low} to {high}")
+        found[f"{axis}lim"] = (low, high)
     return replace(
         panel, xlim=found["xlim"], ylim=found["ylim"], zlim=found.get("zlim")
     )

@@ -68,10 +68,14 @@ def _axes(panel: Panel) -> list[dict[str, Any]]:
 
 
 def _written(mark: Mark) -> str:
-    coords = [[None if np.isnan(v) else v for v in row] for row in mark.coords.tolist()]
+    coords = [[None if np.isnan(v) else v for v in at] for at in mark.coords.T.tolist()]
     look = {name: value for name, value in vars(mark).items() if name != "coords"}
     return _json(look | {"coords": coords, "color": to_hex(mark.color, True)})
 
 
 def _json(value: Any) -> str:
-    return json.dumps(value, separators=(",", ":"), default=lambda v: v.tolist())
+    return json.dumps(value, separators=(",", ":"), default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    return np.asarray(value).tolist()

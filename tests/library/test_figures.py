@@ -35,7 +35,7 @@ def test_each_combination_of_controls_has_its_own_state():
     readouts = [state["readout"] for state in result.figure["states"]]
     assert readouts == ["1 a", "1 bb", "2 a", "2 bb", "3 a", "3 bb"]
     assert repr(result) == "Slope: 2; Shift: bb\n2 bb"
-    np.testing.assert_allclose(shown(result, 4)[0]["coords"], [X, 3 * X + 1])
+    np.testing.assert_allclose(shown(result, 4)[0]["coords"], np.c_[X, 3 * X + 1])
 
 
 def test_axes_hold_every_state_and_a_shared_mark_is_written_once():
@@ -49,7 +49,7 @@ def test_bars_stand_on_zero_and_a_missing_bar_leaves_a_gap():
         return [figures.bars([1, 3], [np.nan, height])], ""
 
     result = explore(view, [Control("Height", [5, 10])], FLAT)
-    x, y = shown(result, 0)[0]["coords"]
+    x, y = map(list, zip(*shown(result, 0)[0]["coords"], strict=True))
     assert x[5:] == [2.1, 2.1, 3.9, 3.9, None]
     assert y == [None] * 5 + [0, 5, 5, 0, None]
     assert result.figure["panels"][0]["axes"][1]["lim"] == (-0.5, 10.5)
@@ -79,7 +79,7 @@ def test_every_kind_of_mark_is_valid_json_and_has_a_still():
 
 
 def test_the_output_is_small_and_needs_nothing_else():
-    panel = Panel("x", "y", xlim=(np.int64(0), 1), xticks=tuple(np.arange(2)))
+    panel = Panel("x", "y", xlim=(np.int64(0), 1), xticks=range(2))
     bundle, _ = explore(sloping, SLOPE, [panel])._repr_mimebundle_()
     html = BeautifulSoup(bundle["text/html"], "html.parser")
     assert [tag["src"][:10] for tag in html.select("[src], [href]")] == ["data:image"]
@@ -120,6 +120,11 @@ def test_a_png_is_small_and_its_paper_is_white():
         (lambda: Control("K", [2, 5], start=3), "cannot start at 3"),
         (lambda: figures.line([1, 2], [1, 2, 3]), "vectors of one length"),
         (lambda: explore(sloping, [Control("a", range(401))], FLAT), "401 states"),
+        (lambda: explore(sloping, SLOPE, [Panel("x", "y", xlim=(1, 1))]), "1 to 1"),
+        (
+            lambda: explore(sloping, SLOPE, [Panel("x", "y", ylog=True, ylim=(0, 1))]),
+            "y log axis cannot run from 0 to 1",
+        ),
         (lambda: explore(sloping, SLOPE, []), "no panel 0"),
         (lambda: explore(sloping, SLOPE, FLAT * 2), "nothing to show"),
         (lambda: explore(sloping, SLOPE, [Panel("x", "y", "z")]), "has 3 axes"),
