@@ -17,11 +17,14 @@ STYLE_SHEET = files(__package__).joinpath("explorable.css").read_text("utf-8")
 SCRIPT = files(__package__).joinpath("explorable.js").read_text("utf-8")
 # mathjax_ignore and data-lm-* keep JupyterLab off the words and the arrow keys.
 HTML = """<style>{style}</style>
-<div class="explorable mathjax_ignore" data-key="{key}" data-panels="{panels}" data-lm-suppress-shortcuts><img
- alt="{alt}" width="{width}" src="data:image/png;base64,{png}"></div>
-<script>document.querySelectorAll('.explorable[data-key="{key}"]:not(.ready)').forEach((root) => {{
+<div class="explorable mathjax_ignore" data-key="{key}" data-panels="{panels}"
+ data-lm-suppress-shortcuts="true">
+<img alt="{alt}" width="{width}" src="data:image/png;base64,{png}"></div>
+<script>
+document.querySelectorAll('[data-key="{key}"]:not(.ready)').forEach((root) => {{
 {script}explore(root, {figure});
-}});</script>"""  # noqa: E501
+}});
+</script>"""
 
 
 def describe(
