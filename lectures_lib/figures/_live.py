@@ -15,11 +15,11 @@ from .style import GRID, GUIDE
 
 STYLE_SHEET = files(__package__).joinpath("explorable.css").read_text("utf-8")
 SCRIPT = files(__package__).joinpath("explorable.js").read_text("utf-8")
-# mathjax_ignore and data-lm-* keep JupyterLab off the words and the arrow keys.
+# Without mathjax_ignore, JupyterLab would typeset the words between two dollar signs.
 HTML = """<style>{style}</style>
-<div class="explorable mathjax_ignore" data-key="{key}" data-panels="{panels}"
- data-lm-suppress-shortcuts="true">
-<img alt="{alt}" width="{width}" src="data:image/png;base64,{png}"></div>
+<div class="explorable mathjax_ignore" data-key="{key}" data-panels="{panels}">
+<img alt="{alt}" width="{width}" src="data:image/png;base64,{png}">
+<p>Run the notebook to use this figure’s controls.</p></div>
 <script>
 document.querySelectorAll('[data-key="{key}"]:not(.ready)').forEach((root) => {{
 {script}explore(root, {figure});

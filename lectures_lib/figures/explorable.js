@@ -161,6 +161,7 @@ function explore(root, { controls, panels, marks, states, colors }) {
   }
 
   function labelled(input, label, options = []) {
+    input.dataset.lmSuppressShortcuts = ""; // or JupyterLab takes the arrow keys
     const name = html("span", {}, `${label} `, html("b", { "aria-hidden": true }));
     return html("label", { style: `--letters: ${label.length + letters(options) + 2}` }, name, input);
   }

@@ -18,7 +18,7 @@ from nbformat import NotebookNode
 
 from publishing import toc
 from publishing.proofs import END_OF_PROOF
-from publishing.site.mathml import STYLE_FILES, to_mathml
+from publishing.site.mathml import to_mathml, write_math_style
 
 ASSETS = Path(__file__).parent
 REVEAL = files("sphinx_revealjs") / "_static" / "revealjs"
@@ -65,7 +65,7 @@ def has_slides(notebook: NotebookNode) -> bool:
 
 def write_decks(handouts: Path, folder: Path, book: dict[str, Any]) -> None:
     """Write a deck for each chapter that has slides, and a page that lists them."""
-    shutil.copytree(STYLE_FILES, folder / "static")
+    (folder / "static").mkdir(parents=True)
     for name, file in STATIC_FILES.items():
         shutil.copy(str(file), folder / "static" / name)
     templates = Environment(loader=FileSystemLoader(ASSETS), autoescape=True)
@@ -85,6 +85,8 @@ def write_decks(handouts: Path, folder: Path, book: dict[str, Any]) -> None:
             (folder / name).write_text(page, encoding="utf-8")
     index = templates.get_template("decks.html").render(book=book, decks=decks)
     (folder / "index.html").write_text(index, encoding="utf-8")
+    pages = (path.read_text(encoding="utf-8") for path in folder.glob("*.html"))
+    write_math_style(folder / "static", "".join(pages))
 
 
 def slides_of(notebook: NotebookNode) -> Iterator[Slide]:

@@ -99,7 +99,7 @@ def test_text_is_not_read_as_html():
 
     bundle, _ = explore(view, SLOPE, [Panel("<b>x", "y")])._repr_mimebundle_()
     html = BeautifulSoup(bundle["text/html"], "html.parser")
-    assert [tag.name for tag in html.find_all()] == ["style", "div", "img", "script"]
+    assert not html.select("i, b") and len(html.select("script")) == 1
     assert html.img["alt"] == 'Slope: 2\n"> & <b>'
 
 
