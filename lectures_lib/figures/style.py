@@ -43,6 +43,7 @@ STYLE = {
     "axes.titlelocation": "left",
     "axes.axisbelow": True,
     "axes.grid": True,
+    "axes.formatter.min_exponent": 5,  # 0.01 and 200 on a log axis: exponents are tiny
     "grid.color": GRID,
     "xtick.color": GUIDE,
     "ytick.color": GUIDE,
