@@ -1,9 +1,12 @@
 """Cut a font down to the characters that the pages use."""
 
+import logging
 from pathlib import Path
 
 from fontTools.subset import Options, Subsetter
 from fontTools.ttLib import TTFont
+
+logging.getLogger("fontTools").setLevel(logging.ERROR)  # or it lists every table
 
 
 def save_subset(font: TTFont, characters: str, path: Path) -> None:

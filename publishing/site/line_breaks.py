@@ -1,0 +1,45 @@
+"""Cut long formulas into pieces, since browsers will not wrap one ``<math>``."""
+
+from bs4 import Tag
+
+from publishing.site.markup import element
+
+LONG = 18  # characters: a shorter formula fits any line
+# Where to break, best first: at a wide space, at a relation, in a sum.
+BREAKS = ({"1em", "2em"}, set("=<>≤≥≈∼≠→⇒⟹⟺"), set("+−"))
+OPENING, CLOSING = set("([{⟨"), set(")]}⟩")
+
+
+def break_long_formulas(page: Tag) -> None:
+    for math in page.select(".math math"):
+        if len(math.get_text()) > LONG:
+            parts = list(math.find_all(recursive=False))
+            math.replace_with(_pieces(parts, BREAKS, math.has_attr("display")))
+
+
+def _pieces(parts: list[Tag], breaks: tuple[set[str], ...], display: bool) -> Tag:
+    if not breaks or sum(len(part.get_text()) for part in parts) <= LONG:
+        style = {"displaystyle": "true"} if display else {}
+        return element("math", *parts, **style)
+    runs = _runs(parts, breaks[0], display)
+    pieces = [_pieces(run, breaks[1:], display) for run in runs]
+    return element("span", *pieces, class_="pieces") if pieces[1:] else pieces[0]
+
+
+def _runs(parts: list[Tag], signs: set[str], display: bool) -> list[list[Tag]]:
+    """Split outside brackets: before a sign in a display, and after one in a line."""
+    runs: list[list[Tag]] = [[]]
+    depth, in_norm = 0, False
+    for part in parts:
+        first = part.find(string=True) or ""  # which in )^2 is the bracket
+        if part.name != "mrow":
+            depth += (first in OPENING) - (first in CLOSING)
+            in_norm ^= first in ("‖", "|")
+        is_space = part.name == "mspace" and part.get("width") in signs
+        is_sign = part.name == "mo" and first in signs and part.get("lspace") != "0"
+        runs[-1].append(part)
+        if (is_space or is_sign) and not depth and not in_norm:
+            if is_sign:
+                part["form"] = "infix"  # to keep its spacing at the end of a piece
+            runs.append([runs[-1].pop()] if is_sign and display else [])
+    return [run for run in runs if run]

@@ -1,0 +1,25 @@
+"""Fit the cells' outputs to a narrow screen."""
+
+import re
+from pathlib import Path
+
+from bs4 import Tag
+from PIL import Image
+
+COLUMNS = re.compile(r"\S {2,}\S.*\n.|\n.*\S {2,}\S")  # a gap, and a second line
+
+
+def wrap_sentences(page: Tag) -> None:
+    """Let printed text wrap, unless it is laid out in columns."""
+    for printed in page.select(".cell_output pre"):
+        if not COLUMNS.search(printed.get_text()):
+            printed["class"] = "sentences"
+
+
+def defer_pictures(page: Tag, originals: dict[str, Path]) -> None:
+    """Fetch a picture when it nears the screen, and keep its room until then."""
+    for picture in page.select("img[src$='.png'], img[src$='.jpg']"):
+        if path := originals.get(Path(str(picture["src"])).name):
+            with Image.open(path) as image:
+                picture["width"], picture["height"] = map(str, image.size)
+            picture["loading"] = "lazy"
