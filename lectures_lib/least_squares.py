@@ -1,39 +1,36 @@
-"""Ordinary least squares."""
+"""Least squares: the fit ŷ = Hy, its coefficients, and their intervals."""
 
-import inspect
 import warnings
-from collections import ChainMap
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from scipy.special import stdtr, stdtrit
 
-from ._arrays import ROUNDING, Booleans, Floats
-from ._display import Table, as_pvalue, format_number
-from ._inputs.checks import show_some
-from ._inputs.design import Design, from_arrays
-from ._numerics.projection import Projection, column_squares, project
-from .linear_fit import (
-    LinearFit,
-    Statistic,
-    project_design,
-    require_fit,
-    require_in_row_space,
-    require_same_rank,
-)
+from . import _refusals as refusals
+from ._arrays import Floats, Statistic, labelled, per_response, plain
+from ._display import Table, as_labels, as_pvalue, format_number
+from ._inputs import checks
+from ._inputs.design import Design, from_arrays, from_formula
+from ._numerics.blocks import blocks, column_squares, threads_for
+from ._numerics.projection import Problem, Projection, project
+from ._safeguards import total_sum_of_squares
 
 
 def ols(X: Any, y: Any = None, *, intercept: bool = True, data: Any = None) -> "Fit":
-    """Fit a linear model by least squares, from a formula or from arrays.
+    """Fit a linear model by least squares: ``ols("y ~ x + g", data)`` or ``ols(X, y)``.
 
-    Call it as ``ols("y ~ x + g", data)`` or as ``ols(X, y)``.
+    No row is ever dropped: a value that is missing, infinite or misread as text is
+    refused. A column that is a combination of earlier ones is *aliased*. It brings a
+    warning, and its coefficient is NaN.
 
     Parameters
     ----------
     X : str or array_like
         A formula, or the predictors: a vector, a matrix, or a matrix with no columns
         for the mean alone. A formula may use ``np``, ``poly``, ``bs``, ``C`` and
-        ``I``; it sees the data's columns first, then the caller's variables.
+        ``I``; it sees the data's columns first, then the caller's variables. Python
+        evaluates it as code, so never fit one from a source that you do not trust.
     y : DataFrame or array_like
         The data for a formula, or else the response. A matrix of shape (n, m) is m
         responses on one design, and every statistic then comes m times.
@@ -43,32 +40,10 @@ def ols(X: Any, y: Any = None, *, intercept: bool = True, data: Any = None) -> "
     data : DataFrame, optional
         The data for a formula, if you prefer to name the argument.
 
-    Returns
-    -------
-    Fit
-        The fit. It keeps its own copy of the design and the response.
-
-    Raises
-    ------
-    ValueError
-        If a value that the model uses is missing, infinite or misread as text, or
-        if the formula would not mean what it seems to. No row is ever dropped.
-
-    Warns
-    -----
-    UserWarning
-        If a column is a combination of earlier ones. Its coefficient is NaN.
-
-    Warnings
-    --------
-    A formula is code: Python evaluates it. Never fit one from a source that you do
-    not trust.
-
     Examples
     --------
     >>> import lectures_lib as ll
-    >>> penguins = ll.load_data("penguins")
-    >>> fit = ll.ols("body_mass_g ~ flipper_length_mm", penguins)
+    >>> fit = ll.ols("body_mass_g ~ flipper_length_mm", ll.load_data("penguins"))
     >>> fit.coef.round(2).to_dict()
     {'Intercept': -5872.09, 'flipper_length_mm': 50.15}
     >>> ll.ols([1, 2, 3, 4], [1, 3, 2, 5]).predict([5]).round(2)
@@ -78,27 +53,81 @@ def ols(X: Any, y: Any = None, *, intercept: bool = True, data: Any = None) -> "
     if second is None or isinstance(second, str) or not (y is None or data is None):
         raise ValueError('Call ols("y ~ x", data) or ols(X, y).')
     if not isinstance(X, str):
-        design = from_arrays(X, y, bool(intercept))
-    elif intercept:
-        design = design_from_formula(X, second)
-    else:
+        return Fit(from_arrays(X, y, bool(intercept)))
+    if not intercept:
         raise ValueError("intercept=False is for arrays. In a formula write y ~ 0 + x.")
-    fit = Fit(design)
-    warn_if_aliased(fit)
-    return fit
+    return Fit(from_formula(X, second))
 
 
-def design_from_formula(formula: str, data: Any) -> Design:
-    """The design for a formula, in the scope of whoever called the public function."""
-    from ._inputs.formula import from_formula  # formulaic is slow to import
+class LinearFit(refusals.Fitted):
+    """What least squares and ridge share: ŷ = Hy, for an H that y does not change."""
 
-    frame: Any = inspect.currentframe()
-    caller = frame.f_back.f_back
-    return from_formula(formula, data, ChainMap(caller.f_locals, caller.f_globals))
+    df_resid: Any
+
+    def __init__(self, design: Design) -> None:
+        X, Y, constant = design.X, design.Y, design.constant
+        problem = Problem(X, Y, constant, design.rounding, design.y_rounding)
+        self._design = design
+        self._solution: Any = project(problem)
+        self.n = len(X)  #: The number of rows.
+        self.label = design.label  #: The model, as a formula.
+        self.names = tuple(design.names)  #: The names of the columns of X.
+        self.index = design.index  #: The labels of the rows, if they have any.
+
+    @property
+    def coef(self) -> Any:
+        """The coefficients by column: a Series, or a p × m DataFrame."""
+        solution = self._solution
+        return self._by_column(solution.unshift(solution.weights, solution.y_shift))
+
+    @property
+    def fitted(self) -> Any:
+        """The fitted values, ŷ = Hy."""
+        return self._per_response(self._design.Y - self._solution.residuals)
+
+    @property
+    def residuals(self) -> Any:
+        """The residuals, e = y - ŷ."""
+        return self._per_response(self._solution.residuals.copy())
+
+    @property
+    def rss(self) -> Statistic:
+        """The residual sum of squares, ‖y - ŷ‖²."""
+        return self._per_response(self._solution.rss.copy())
+
+    @property
+    def leverage(self) -> Floats:
+        """The leverages h: the diagonal of H = QQ', so each is ‖its row of Q‖²."""
+        return self._leverage.copy()
+
+    @cached_property
+    def _leverage(self) -> Floats:
+        h = np.empty(self.n)
+        with threads_for(self._design.X.size, len(self.names)):
+            for rows in blocks(self.n):
+                h[rows] = column_squares(self.hat_factor(rows).T)
+        return np.minimum(h, 1, out=h)
+
+    def hat_factor(self, rows: Any = slice(None)) -> Floats:
+        """A Q with H = QQ', or its rows at these positions. Least squares has XR⁻¹."""
+        rows = rows if isinstance(rows, slice) else np.asarray(rows)
+        Q: Floats = self._solution.times(self._solution.hat_root, rows)
+        return Q
+
+    def predict(self, new: Any) -> Any:
+        """Predict x'β̂ at new rows, given as the fit's were. Names match columns."""
+        X = refusals.predictable_rows(self, new)
+        return self._per_response(self._solution.predict(X))
+
+    def _per_response(self, values: Floats) -> Statistic:
+        return per_response(values, self._design.vector_response)
+
+    def _by_column(self, values: Floats) -> Any:
+        return labelled(self._per_response(values), as_labels(*self.names))
 
 
 class Fit(LinearFit):
-    """A least-squares fit, as `ols` returns it.
+    """A least-squares fit, as `ols` returns it. It keeps its own copy of the data.
 
     With m responses, `coef` and `stderr` are p × m, `fitted` and `residuals` are
     n × m, and each statistic is an array of length m.
@@ -107,190 +136,141 @@ class Fit(LinearFit):
     --------
     >>> import lectures_lib as ll
     >>> fit = ll.ols([1, 2, 3, 4], [1, 3, 2, 5])
-    >>> fit.n, fit.p, round(fit.rss, 2)
-    (4, 2, 2.7)
-    >>> fit.leverage.round(2)
-    array([0.7, 0.3, 0.3, 0.7])
+    >>> fit.n, fit.p, round(fit.rss, 2), fit.leverage.round(2)
+    (4, 2, 2.7, array([0.7, 0.3, 0.3, 0.7]))
+    >>> fit.summary()
+               coef  stderr       t pvalue
+    Intercept     1   1.423 0.70273  0.555
+    x1          1.1 0.51962   2.117  0.168
+    >>> fit.predict_interval([5])
+       fit    lower  upper
+    0  5.5  -2.4045 13.405
     """
 
     _solution: Projection
 
     def __init__(self, design: Design) -> None:
-        projection = project_design(design)
-        super().__init__(design, projection, len(design.X) - projection.rank)
-
-    @property
-    def p(self) -> int:
-        """The dimension of the model: the rank of the design, intercept included."""
-        return self._solution.rank
+        super().__init__(design)
+        kept = set(self._solution.kept.tolist())
+        self.p = len(kept)  #: The dimension of the model: the rank of X.
+        self.df_resid = self.n - self.p  #: The residual degrees of freedom, n - p.
+        #: The columns that are combinations of earlier ones.
+        self.aliased = [name for j, name in enumerate(self.names) if j not in kept]
+        if self.aliased:
+            warnings.warn(
+                "Aliased, as a combination of the other columns: "
+                f"{checks.show_some(self.aliased)}. The coefficient is NaN, and the "
+                f"model has p = {self.p}.",
+                stacklevel=3,
+            )
 
     @property
     def sigma2(self) -> Statistic:
-        """The unbiased estimate of the error variance, RSS / (n - p)."""
+        """The unbiased estimate of the error variance, σ̂² = RSS / (n - p)."""
         if self.n == self.p:
-            self._require_residual_variation("The error variance")
+            refusals.require_imperfect(self, "The error variance")
         return self.rss / (self.n - self.p)
 
     @property
-    def stderr(self) -> Any:
-        """The standard errors of the coefficients, labelled as `coef` is."""
-        return self._by_column(self._standard_errors())
-
-    @property
-    def loglik(self) -> Statistic:
-        """The normal log-likelihood, maximised over the coefficients and σ²."""
-        self._require_residual_variation("The likelihood")
-        return self._per_response(log_likelihood(self._solution.rss, self.n))
-
-    @property
-    def r_squared(self) -> Statistic:
-        """1 - RSS/TSS, with TSS about the mean if the model can fit one, else 0."""
-        design, ones = self._design, np.ones((self.n, 1))
-        if design.constant is not None or self._contains(ones, ROUNDING).all():
-            total = project(
-                ones, design.Y, 0, np.array([ROUNDING]), design.y_rounding
-            ).rss
-        else:
-            total = column_squares(design.Y)
-        if not total.all():
-            raise ValueError("R² is undefined: y is constant, with nothing to explain.")
-        return self._per_response(np.maximum(1 - self._solution.rss / total, 0))
+    def coef_factor(self) -> Floats:
+        """A matrix B with (X'X)⁻¹ = BB', where X = QR and B = R⁻¹."""
+        return self._solution.unshift(self._solution.hat_root)
 
     @property
     def covariance(self) -> Table:
         """The estimated covariance matrix of the coefficients, σ̂² (X'X)⁻¹."""
-        require_one_response(self, "covariance")
-        root, names = self._unshift(self._solution.hat_root), self._design.names
-        root[self._aliased] = np.nan
-        return Table(self.sigma2 * root @ root.T, index=names, columns=names)
+        refusals.require_one_response(self, "covariance")
+        B, names = self._blank_aliased(self.coef_factor), as_labels(*self.names)
+        return Table(self.sigma2 * B @ B.T, index=names, columns=names)
+
+    @property
+    def stderr(self) -> Any:
+        """The standard errors: the roots of the diagonal of σ̂² (X'X)⁻¹."""
+        lengths = np.hypot.reduce(self.coef_factor, axis=1, keepdims=True, initial=0)
+        return self._by_column(np.sqrt(self.sigma2) * lengths)
+
+    @property
+    def loglik(self) -> Statistic:
+        """The normal log-likelihood, maximised over the coefficients and σ²."""
+        refusals.require_imperfect(self, "The likelihood")
+        return plain(log_likelihood(self.rss, self.n))
+
+    @property
+    def r_squared(self) -> Statistic:
+        """R² = 1 - RSS/TSS, with TSS about the mean if the model can fit one."""
+        tss = total_sum_of_squares(self)
+        return plain(np.maximum(1 - self.rss / tss, 0))
+
+    def summary(self) -> Table:
+        """Tabulate each ``coef`` with its ``stderr``, ``t`` and ``pvalue``.
+
+        A ``note`` says why a number is missing.
+        """
+        refusals.require_one_response(self, "summary")
+        coef, perfect = np.ravel(self.coef), not np.all(self.rss)
+        stderr = np.ravel(self.stderr) if self.n > self.p else np.nan
+        t, pvalue = t_statistic(coef, np.nan if perfect else stderr, self.n - self.p)
+        note = np.where(np.isnan(coef), "aliased", "perfect fit" if perfect else "")
+        columns = dict(coef=coef, stderr=stderr, t=t, pvalue=pvalue, note=note)
+        return Table(columns, index=as_labels(*self.names))
 
     def confint(self, level: float = 0.95) -> Table:
-        """A confidence interval for each coefficient: ``lower`` and ``upper``."""
-        require_one_response(self, "confint")
-        margin = self._t_quantile(level) * self.stderr
-        return Table({"lower": self.coef - margin, "upper": self.coef + margin})
+        """Confidence intervals for the coefficients, β̂ ± t·se: ``lower``, ``upper``.
+
+        Each holds its true value with probability `level`, if the model is true, its
+        errors are independent and normal with one variance, and y did not choose it.
+        """
+        t = self._t_quantile(level)
+        coef, se = np.ravel(self.coef), np.ravel(self.stderr)
+        ends = np.array([coef - t * se, coef + t * se]).T
+        return Table(ends, as_labels(*self.names), as_labels("lower", "upper"))
 
     def predict_interval(
         self, new: Any, level: float = 0.95, kind: str = "observation"
     ) -> Table:
-        """Predictions, ``fit``, with the ``lower`` and ``upper`` ends of intervals."""
-        require_one_response(self, "predict_interval")
-        if kind not in ("observation", "mean"):
-            raise ValueError(f"kind must be 'observation' or 'mean', not {kind!r}.")
-        fit = self.predict(new)
-        h = column_squares(self._solution.hat_rows(self._design.encode(new)).T)
-        variance = self.sigma2 * (h + (kind == "observation"))
-        margin = self._t_quantile(level) * np.sqrt(variance)
-        columns = {"fit": fit, "lower": fit - margin, "upper": fit + margin}
-        has_rows = np.ndim(new) == 2
-        return Table(
-            columns,
-            index=getattr(new, "index", None)
-            if has_rows and not isinstance(new, list)
-            else None,
-        )
+        """Predictions at new rows, with intervals: ``fit``, ``lower``, ``upper``.
 
-    def _t_quantile(self, level: float) -> float:
-        if not 0 < level < 1:
-            raise ValueError(f"level must lie between 0 and 1, not {level!r}.")
-        self._require_residual_variation("The interval")
-        return float(-stdtrit(self.n - self.p, (1 - level) / 2))
-
-    def summary(self) -> Table:
-        """Tabulate the coefficients with their standard errors and t-tests.
-
-        Returns
-        -------
-        DataFrame
-            A row for each column of the design: ``coef``, ``stderr``, ``t``,
-            ``pvalue``, and a ``note`` that says why a number is missing.
-
-        Examples
-        --------
-        >>> import lectures_lib as ll
-        >>> ll.ols([1, 2, 3, 4], [2, 4, 3, 6]).summary()
-                   coef  stderr       t pvalue
-        Intercept     1   1.423 0.70273  0.555
-        x1          1.1 0.51962   2.117  0.168
+        With h = x'(X'X)⁻¹x, the interval for a new ``"observation"`` is
+        ŷ ± t σ̂ √(1 + h), and for its ``"mean"`` it is ŷ ± t σ̂ √h. They hold under the
+        conditions of `confint`; the first needs normal errors however large n is.
         """
-        require_one_response(self, "summary")
-        table = Table({"coef": np.ravel(self.coef)}, index=self._design.names)
-        table["stderr"] = np.ravel(self.stderr) if self.n > self.p else np.nan
-        perfect = not self._solution.rss.all()
-        table["t"] = np.nan if perfect else table["coef"] / table["stderr"]
-        table["pvalue"] = two_sided_pvalue(table["t"], self.n - self.p)
-        note = "perfect fit" if perfect else ""
-        table["note"] = np.where(table["coef"].isna(), "aliased", note)
-        return table
+        if kind not in ("observation", "mean"):
+            raise ValueError(checks.unknown("kind", kind, ["observation", "mean"]))
+        t, X = self._t_quantile(level), refusals.predictable_rows(self, new)
+        fit = self._solution.predict(X)[:, 0]
+        h = column_squares(((X - self._solution.shift) @ self._solution.hat_root).T)
+        se = np.sqrt(self.sigma2 * (h if kind == "mean" else 1 + h))
+        index = checks.index_of(new)
+        index = index if index is not None and len(index) == len(X) else None
+        values = np.array([fit, fit - t * se, fit + t * se]).T
+        return Table(values, index, as_labels("fit", "lower", "upper"))
 
     def __repr__(self) -> str:
         size = f"n = {self.n}, p = {self.p}, RSS = {format_number(self.rss)}"
-        return f"Least-squares fit of {self._design.label}\n{size}"
+        return f"Least-squares fit of {self.label}\n{size}"
 
-    @property
-    def _aliased(self) -> Booleans:
-        aliased = np.ones(len(self._design.names), dtype=bool)
-        aliased[self._solution.kept] = False
-        return aliased
+    def _t_quantile(self, level: float) -> float:
+        """The t with P(|T| ≤ t) = level, on n - p degrees of freedom."""
+        refusals.require_level(level)
+        refusals.require_one_response(self, "An interval")
+        refusals.require_imperfect(self, "The interval")
+        return -float(stdtrit(self.n - self.p, (1 - level) / 2))
 
-    def _standard_errors(self) -> Floats:
-        """The roots of the diagonal of σ² (X'X)⁻¹ = σ² R⁻¹ R⁻ᵀ."""
-        root = self._unshift(self._solution.hat_root)
-        lengths = np.hypot.reduce(root, axis=1, keepdims=True, initial=0)
-        errors: Floats = lengths * np.sqrt(self.sigma2)
-        return errors
+    def _blank_aliased(self, values: Floats) -> Floats:
+        if self.aliased:
+            values[np.isin(self.names, self.aliased)] = np.nan
+        return values
 
     def _by_column(self, values: Floats) -> Any:
-        if self.p < len(values):
-            values[self._aliased] = np.nan
-        return super()._by_column(values)
-
-    def _contains(self, vectors: Floats, rounding: Floats | float) -> Booleans:
-        """Whether each of these columns lies in the model's column space."""
-        design = self._design
-        fitted = project(design.X, vectors, design.constant, design.rounding, rounding)
-        inside: Booleans = fitted.rss == 0
-        return inside
-
-    def _refit(self, keep: Booleans, left_out: str) -> Projection:
-        rest = project_design(self._design, keep)
-        require_same_rank(self._design, self._solution, rest, left_out)
-        return rest
-
-    def _require_predictable(self, X: Floats) -> None:
-        require_in_row_space(self._design, self._solution, X)
+        return super()._by_column(self._blank_aliased(values))
 
 
-def log_likelihood(rss: Floats, n: int) -> Floats:
+def log_likelihood(rss: Statistic, n: int) -> Statistic:
     """The normal log-likelihood at its maximum, where σ² = RSS / n."""
-    loglik: Floats = -n / 2 * (np.log(2 * np.pi * rss / n) + 1)
-    return loglik
+    return -n / 2 * (np.log(2 * np.pi * rss / n) + 1)
 
 
-def two_sided_pvalue(t: Any, df: int) -> Any:
-    return as_pvalue(2 * stdtr(df, -np.abs(t)))
-
-
-def warn_if_aliased(fit: Fit) -> None:
-    if fit.p < len(fit._design.names):
-        aliased = [fit._design.names[j] for j in fit._aliased.nonzero()[0]]
-        warnings.warn(
-            f"Aliased, as a combination of the other columns: {show_some(aliased)}. "
-            f"The coefficient is NaN, and the model has p = {fit.p}.",
-            stacklevel=3,
-        )
-
-
-def require_least_squares(fit: object, what: str) -> None:
-    require_fit(fit)
-    if not isinstance(fit, Fit):
-        raise ValueError(
-            f"{what} needs a least-squares fit: its theory does not hold for a ridge "
-            "fit. Compare ridge fits by loo_cv or gcv."
-        )
-
-
-def require_one_response(fit: LinearFit, what: str) -> None:
-    responses = fit._design.Y.shape[1]
-    if responses > 1:
-        raise ValueError(f"{what} takes one response, not {responses}. Fit one column.")
+def t_statistic(estimate: Any, se: Any, df: int) -> tuple[Statistic, Statistic]:
+    """T = estimate / se, and the area beyond ±T under the t distribution."""
+    T = estimate / se
+    return plain(T), as_pvalue(2 * stdtr(df, -np.abs(T)))

@@ -1,14 +1,26 @@
-"""The one factorisation: Householder QR of a design, a block of rows at a time."""
+"""Solve a least-squares problem, and evaluate the solution row by row."""
 
 from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
-from scipy.linalg import blas, lapack
 
-from .._arrays import Booleans, Floats, Integers
-from .threads import one_thread, threads_for
+from .._arrays import Floats, Integers
+from . import factorisation as qr
+from .blocks import SMALL, blocks, column_squares, threads_for
+from .rank import independent_columns, rounding_noise, stands_out
 
-BLOCK = 2048  # rows or responses at a time, so that the work stays in the cache
+
+class Problem(NamedTuple):
+    X: Floats  # (n, columns)
+    Y: Floats  # (n, responses)
+    constant: int | None  # the position of the intercept's column
+    rounding: Floats  # the relative rounding error of each column
+    y_rounding: Floats | float
+
+    def without(self, rows: Integers) -> "Problem":
+        return self._replace(X=np.delete(self.X, rows, 0), Y=np.delete(self.Y, rows, 0))
 
 
 @dataclass
@@ -19,185 +31,140 @@ class Solution:
     point it stops a large offset, such as a timestamp's, from eating the digits.
     """
 
+    problem: Problem
     shift: Floats  # (columns,)
     y_shift: Floats  # (responses,)
     weights: Floats  # (columns, responses)
-    hat_root: Floats  # H = W W' for W = (X - shift) @ hat_root
-    rss: Floats  # (responses,)
     least_slack: float  # dividing by a 1 - h below this would lose digits
+    kept: Integers  # the columns whose coefficients the data determine
 
     def predict(self, X: Floats) -> Floats:
         return self.y_shift + (X - self.shift) @ self.weights
 
-    def residuals(
-        self, X: Floats, Y: Floats, responses: slice | Booleans = slice(None)
-    ) -> Floats:
-        centred = Y[:, responses] - self.y_shift[responses]
-        with one_thread(X.size + centred.size):
-            for rows in blocks(len(X)):
-                centred[rows] -= (X[rows] - self.shift) @ self.weights[:, responses]
-        return centred
+    def times(self, matrix: Floats, rows: Any = slice(None)) -> Floats:
+        """(X - shift)[rows] @ matrix, without a second copy of those rows."""
+        X = self.problem.X
+        X, chosen = (X[rows], None) if isinstance(rows, slice) else (X, rows)
+        product = np.empty((len(X if chosen is None else chosen), matrix.shape[1]))
+        for some in blocks(len(product)):
+            Z = X[some if chosen is None else chosen[some]] - self.shift
+            np.matmul(Z, matrix, out=product[some])
+        return product
 
-    def hat_rows(self, X: Floats) -> Floats:
-        """The rows of W, where H = W W', that belong to these rows of the design."""
-        return (X - self.shift) @ self.hat_root
+    def errors(self, which: Any) -> Floats:
+        """The residuals of these responses."""
+        X, Y, *_ = self.problem
+        with threads_for(X.size + Y.size):
+            errors: Floats = Y[:, which] - self.y_shift[which]
+            errors -= self.times(self.weights[:, which])
+        return errors
+
+    @cached_property
+    def residuals(self) -> Floats:
+        return self.errors(slice(None))
+
+    def unshift(self, weights: Floats, y_shift: Floats | float = 0) -> Floats:
+        """Turn coefficients of the shifted columns into those of the given ones."""
+        result, constant = weights.copy(), self.problem.constant
+        if constant is not None:
+            offset = y_shift - self.shift @ weights
+            result[constant] += offset / self.problem.X[0, constant]
+        return result
 
 
 @dataclass
 class Projection(Solution):
-    """The least-squares solution. Here W is Q, an orthonormal basis of col(X)."""
+    """The least-squares solution, with Q an orthonormal basis of col(X)."""
 
-    kept: Integers  # the columns that are not combinations of earlier ones
     R: Floats  # Q'(X - shift)
+    hat_root: Floats  # Q = (X - shift) @ hat_root
     coordinates: Floats  # Q'(Y - y_shift)
+    rss: Floats
+    condition: float
 
-    @property
-    def rank(self) -> int:
-        return len(self.kept)
+    def solve(self, problem: Problem) -> "Projection":
+        return project(problem)
 
-    def hat_rows(self, X: Floats) -> Floats:
-        if not 0 < self.rank == len(self.shift):
-            return super().hat_rows(X)
-        shifted = np.subtract(X, self.shift, order="C").T  # hat_root is triangular
-        Q: Floats = blas.dtrmm(1, self.hat_root, shifted, trans_a=1, overwrite_b=1).T
-        return Q
+    def near_one(self, rows: Integers) -> tuple[Floats, Floats]:
+        """1 - h and e of rows whose h is near 1, by sums in which nothing cancels.
 
-
-def blocks(count: int, size: int = BLOCK) -> list[slice]:
-    return [slice(start, start + size) for start in range(0, count, size)]
-
-
-def column_squares(A: Floats) -> Floats:
-    """The sum of squares of each column."""
-    total: Floats = np.einsum("ij,ij->j", A, A)
-    return total
+        H² = H and He = 0 give h(1 - h) = Σ H_ij² and h e = -Σ H_ij e_j, over j ≠ i.
+        """
+        X, e = self.problem.X, self.residuals
+        Q = self.times(self.hat_root, rows)
+        columns, h = self.hat_root @ Q.T, column_squares(Q.T)[:, None]
+        squares, products = np.zeros(len(rows)), np.zeros_like(e[rows])
+        for some in blocks(len(X)):
+            H = self.times(columns, some)
+            H[np.arange(len(H))[:, None] == rows - some.start] = 0
+            squares += column_squares(H)
+            products -= H.T @ e[some]
+        return squares[:, None] / h, products / h
 
 
-def typical_row(A: Floats) -> Floats:
+def shifts(A: Floats, constant: int | None) -> Floats:
     """The mean of a sample of the rows; any point amid the data serves as a shift."""
     sample = A[:: 1 + A.size // 2**14]
-    mean: Floats = np.add.reduce(sample) / len(sample)
-    return mean
+    return np.zeros(A.shape[1]) if constant is None else sample.sum(0) / len(sample)
 
 
-def rounding_noise(
-    norms: Floats, shift: Floats, n: int, rounding: Floats | float
-) -> Floats:
-    """The length of the rounding error in columns of these lengths after the shift."""
-    noise: Floats = rounding * (norms + np.abs(shift) * n**0.5)
-    return noise
-
-
-def project(
-    X: Floats,
-    Y: Floats,
-    constant: int | None,
-    rounding: Floats,
-    y_rounding: Floats | float,
-) -> Projection:
+def project(problem: Problem) -> Projection:
     """Project each column of Y on the column space of X.
 
-    `constant` is the position of the intercept's column, if there is one. A vector
-    whose distance from the space is within rounding error lies in it: such a column
-    of X is left out, and such a response has an RSS of exactly zero.
+    A vector whose distance from the space is within rounding error lies in it: such a
+    column of X is left out, and such a response has an RSS of exactly zero.
     """
+    X, Y, constant, rounding, y_rounding = problem
     n, columns = X.shape
-    if constant is None:
-        shift, y_shift = np.zeros(columns), np.zeros(Y.shape[1])
-    else:
-        shift, y_shift = typical_row(X), typical_row(Y)
+    shift, y_shift = shifts(X, constant), shifts(Y, constant)
+    if constant is not None:
         shift[constant] = 0
-    R, coordinates, rss = _triangularise(X, Y, (shift, y_shift))
-    norms = np.sqrt(column_squares(R))
-    y_norms = np.sqrt(column_squares(coordinates) + rss)
-    noise = rounding_noise(norms, shift, n, rounding)
+    with threads_for(X.size + Y.size, columns):
+        R, coordinates, rss, residuals, squared = _factorise(X, Y, shift, y_shift)
+    lengths = np.hypot.reduce(R, axis=0, initial=0)
+    noise = rounding_noise(lengths, shift, n, rounding)
+    y_lengths = np.sqrt(column_squares(coordinates) + rss)
 
-    kept, hat_root = _independent_columns(R, noise, n)
-    if len(kept) == columns:
-        weights = _back_substitute(R, coordinates)
-    else:
-        _, both, outside = _triangularise(R[:, kept], np.hstack([R, coordinates]))
-        R, coordinates = both[:, :columns], both[:, columns:]
-        R[kept[:, None] > np.arange(columns)] = 0  # rounding noise
-        rss += outside[columns:]
-        spread = np.eye(columns)[:, kept]  # gives the other columns rows of zeros
-        weights = spread @ _back_substitute(R[:, kept], coordinates)
-        hat_root = spread @ hat_root
+    with threads_for(R.size):
+        if (hat_root := _inverse_if_independent(R, noise)) is not None:
+            kept, weights = np.arange(columns), qr.back_substitute(R, coordinates)
+        else:
+            kept, residuals = independent_columns(R, noise, n), None
+            both = np.hstack([R, coordinates])
+            triangle, both, outside, *_ = qr.by_reflections(
+                R[:, kept], both, np.zeros(len(kept)), np.zeros(both.shape[1])
+            )
+            R, coordinates = both[:, :columns], both[:, columns:]
+            R[kept[:, None] > np.arange(columns)] = 0  # rounding noise
+            rss += outside[columns:]
+            hat_root = np.zeros((columns, len(kept)))
+            weights = np.zeros((columns, Y.shape[1]))
+            hat_root[kept] = qr.invert(triangle)
+            weights[kept] = qr.back_substitute(R[:, kept], coordinates)
 
-    y_noise = rounding_noise(y_norms, y_shift, n, y_rounding) + _carried(noise, weights)
-    rss *= (rss > y_noise**2) if len(kept) < n else 0
-    condition = max(_carried(norms, hat_root).tolist(), default=1)
-    least_slack = min(0.5, 1e-6 * condition)
-    return Projection(
-        shift, y_shift, weights, hat_root, rss, least_slack, kept, R, coordinates
-    )
-
-
-def _triangularise(
-    X: Floats, Y: Floats, shifts: tuple[Floats, Floats] | None = None
-) -> tuple[Floats, Floats, Floats]:
-    """R, Q'Y and the residual sums of squares, where X = QR, after any shifts."""
-    columns, responses = X.shape[1], Y.shape[1]
-    shift, y_shift = shifts or (np.zeros(columns), np.zeros(responses))
-    R = np.zeros((columns, columns), order="F")
-    # With many responses, the lazy memory of np.zeros is slower to update.
-    coordinates, rss = np.full((columns, responses), 0.0), np.zeros(responses)
-    if columns == 0:
-        return R, coordinates, column_squares(Y)
-    panel = min(columns, 4 + columns // 32)  # columns reflected at once; set by timing
-    with threads_for(X, Y):
-        for rows in blocks(len(X)):
-            block = np.subtract(X[rows], shift, order="F")
-            R, reflectors, T, _ = lapack.dtpqrt(0, panel, R, block, True, True)
-            for some in blocks(responses):
-                top, rest = coordinates[:, some], Y[rows, some] - y_shift[some]
-                coordinates[:, some], rest = _reflect(reflectors, T, top, rest)
-                rss[some] += column_squares(rest)
-    return R, coordinates, rss
+    y_noise = rounding_noise(y_lengths, y_shift, n, y_rounding)
+    imperfect = stands_out(np.sqrt(rss), noise[:, None] * weights, y_noise)
+    rss *= imperfect & (len(kept) < n)
+    condition = qr.condition(lengths, hat_root)
+    least_slack = min(0.5, 1e-6 * (condition**2 if squared else condition))
+    rule = problem, shift, y_shift, weights, least_slack
+    projection = Projection(*rule, kept, R, hat_root, coordinates, rss, condition)
+    if residuals is not None:
+        projection.residuals = residuals
+    return projection
 
 
-def _reflect(V: Floats, T: Floats, top: Floats, rest: Floats) -> tuple[Floats, Floats]:
-    """Apply one block's reflections to `top` stacked on `rest`, overwriting both."""
-    if rest.flags.f_contiguous:
-        top, rest, _ = lapack.dtpmqrt(0, V, T, top, rest, "L", "T", 1, 1)
-        return top, rest
-    # The same on the transposes, which are in the column order that LAPACK needs.
-    top, rest, _ = lapack.dtpmqrt(0, V, T, top.T, rest.T, "R", "N", 1, 1)
-    return top.T, rest.T
+def _factorise(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> qr.Factors:
+    if len(X) < X.shape[1]:  # R would be larger than X, so let Q be the identity
+        return qr.Factors(X - shift, Y - y_shift, np.zeros(Y.shape[1]))
+    large = X.size > max(SMALL, Y.size)
+    factors = qr.by_cholesky(X, Y, shift, y_shift) if large else None
+    return factors or qr.by_reflections(X, Y, shift, y_shift)
 
 
-def _independent_columns(R: Floats, noise: Floats, n: int) -> tuple[Integers, Floats]:
-    """The columns that earlier ones do not explain, and the inverse of their R.
-
-    Column j is explained when |R_jj| <= noise_j + Σ |b_k| noise_k, with b its
-    coefficients on the earlier columns. Column j of R⁻¹ is (-b, 1, 0, ...) / R_jj.
-    """
-    kept, triangle = np.arange(len(R)), R
-    while True:
-        usable = min(n, _leading(np.abs(triangle.diagonal()) > noise))
-        inverse = triangle[:usable, :usable]
-        if usable:
-            inverse = lapack.dtrtri(inverse)[0]
-        sound = _leading(_carried(noise[:usable], inverse) < 1)
-        if sound == len(kept):
-            return kept, inverse
-        explained = slice(sound, None if sound == n else sound + 1)
-        kept, noise = np.delete(kept, explained), np.delete(noise, explained)
-        triangle = _triangularise(R[:, kept], R[:, :0])[0]
-
-
-def _back_substitute(R: Floats, B: Floats) -> Floats:
-    """R⁻¹B for an upper triangular R."""
-    solution: Floats = blas.dtrsm(1, R, B.T, side=1, trans_a=1).T if B.size else B
-    return solution
-
-
-def _carried(sizes: Floats, coefficients: Floats) -> Floats:
-    """Σ size_k |b_k| for each column b: how much of the sizes it can pass on."""
-    total: Floats = np.einsum("k,kj->j", sizes, np.abs(coefficients))
-    return total
-
-
-def _leading(flags: Booleans) -> int:
-    """How many flags are true before the first false one."""
-    return [*flags.tolist(), False].index(False)
+def _inverse_if_independent(R: Floats, noise: Floats) -> Floats | None:
+    """Column j of R⁻¹ holds the coefficients of a unit vector along its new part."""
+    if len(R) < R.shape[1] or not (np.abs(R.diagonal()) > noise).all():
+        return None
+    inverse = qr.invert(R)
+    return inverse if stands_out(1, noise[:, None] * inverse).all() else None

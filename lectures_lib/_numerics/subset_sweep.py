@@ -6,13 +6,14 @@ Each term thus doubles a batch of models, into those without it and those with i
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._arrays import Floats, Integers
-from .._inputs.design import Design
-from .projection import column_squares, rounding_noise, typical_row
+from .blocks import column_squares
+from .projection import Problem, shifts
+from .rank import rounding_noise, stands_out
 
 BATCH_FLOATS = 2**16  # larger batches are split, so that they stay in the cache
 
@@ -29,73 +30,53 @@ class Models(NamedTuple):
     leverage: Floats  # (models, n)
     vectors: Floats  # (models, undecided columns and y, entries)
 
-    def take(self, which: slice | Integers) -> "Models":
-        return Models(*(values[which] for values in self))  # type: ignore[arg-type]
 
+def sweep(
+    problem: Problem, terms: list[tuple[int, int]], held_out: list[int]
+) -> Iterator[tuple[Integers, Integers, Floats, Floats, Floats]]:
+    """Batches of subset, rank, RSS, leverages and residuals, the held-out rows' last.
 
-class Scores(NamedTuple):
-    subset: Integers
-    rank: Integers
-    rss: Floats
-    leverage: Floats  # (models, n)
-    residuals: Floats  # (models, n), then the residual of any held-out row
-
-
-def sweep(design: Design, held_out: int | None = None) -> Iterator[Scores]:
-    """Batches that cover every subset in which each interaction has its parts."""
-    data = np.column_stack([design.X, design.Y])
-    fitted = data if held_out is None else np.delete(data, held_out, axis=0)
-    n, rows = len(fitted), len(data)
-    shift = typical_row(fitted)
+    A term is its number of columns, and the bits of the terms that it needs beside it.
+    """
+    data = np.column_stack([problem.X, problem.Y])
+    fitted = np.delete(data, held_out, axis=0)
+    n, rows, shift = len(fitted), len(data), shifts(fitted, constant=0)
     shift[0] = 0
-    rounding = np.append(design.rounding, design.y_rounding)
+    rounding = np.append(problem.rounding, problem.y_rounding)
     noise = rounding_noise(np.sqrt(column_squares(fitted - shift)), shift, n, rounding)
-    ordered = fitted if held_out is None else np.vstack([fitted, data[held_out]])
-    vectors = np.hstack([(ordered - shift).T, np.diag(noise)])
-    needs = [
-        sum(
-            1 << t for t, part in enumerate(design.terms) if part.factors < term.factors
-        )
-        for term in design.terms
-    ]
 
-    def squared_length(vectors: Floats) -> Floats:
-        """Zero for a vector that is all rounding noise, by the rule of `project`."""
+    def squared_length(vectors: Floats, rank: Integers) -> Any:
         squares = column_squares(vectors[:, :n].T)
-        return np.where(
-            squares > np.abs(vectors[:, rows:]).sum(axis=1) ** 2, squares, 0
-        )
+        return squares * (stands_out(squares**0.5, vectors[:, rows:].T) & (rank < n))
 
     def add_column(models: Models) -> Models:
         column, later = models.vectors[:, 0], models.vectors[:, 1:]
-        squares = squared_length(column)
-        is_new = (squares > 0) & (models.rank < n)
-        q = column / np.sqrt(np.where(is_new, squares, np.inf))[:, None]
+        squares = squared_length(column, models.rank)
+        q = column / np.sqrt(np.where(squares, squares, np.inf))[:, None]
         along = np.einsum("mvi,mi->mv", later[:, :, :n], q[:, :n])
         left = later - along[:, :, None] * q[:, None]
         leverage = models.leverage + q[:, :n] ** 2
-        return Models(models.subset, models.rank + is_new, leverage, left)
+        return Models(models.subset, models.rank + (squares > 0), leverage, left)
 
-    def decide(models: Models, t: int) -> Iterator[Scores]:
-        if t == len(design.terms):
-            y = models.vectors[:, 0]
-            rss = squared_length(y) * (models.rank < n)
-            yield Scores(models.subset, models.rank, rss, models.leverage, y[:, :rows])
+    def decide(models: Models, t: int) -> Iterator[Any]:
+        subset, rank, leverage, vectors = models
+        if t == len(terms):
+            y = vectors[:, 0]
+            yield subset, rank, squared_length(y, rank), leverage, y[:, :rows]
             return
-        width = len(design.terms[t].columns)
-        without = models._replace(vectors=models.vectors[:, width:])
-        allowed = (models.subset & needs[t] == needs[t]).nonzero()[0]
-        added = models.take(allowed) if needs[t] else models
+        width, needs = terms[t]
+        without = Models(subset, rank, leverage, vectors[:, width:])
+        allowed = subset & needs == needs if needs else slice(None)
+        added = Models._make(values[allowed] for values in models)
         for _ in range(width):
             added = add_column(added)
-        added = added._replace(subset=added.subset | 1 << t)
-        if without.vectors.size + added.vectors.size > BATCH_FLOATS:
-            yield from decide(without, t + 1)
-            yield from decide(added, t + 1)
-        else:
-            both = map(np.concatenate, zip(without, added, strict=True))
-            yield from decide(Models(*both), t + 1)  # type: ignore[arg-type]
+        halves = [without, added._replace(subset=added.subset | 1 << t)]
+        if without.vectors.size + added.vectors.size <= BATCH_FLOATS:
+            halves = [Models._make(map(np.concatenate, zip(*halves, strict=True)))]
+        for half in halves:
+            yield from decide(half, t + 1)
 
-    nothing = np.zeros(1, dtype=np.intp)
+    ordered = np.vstack([fitted, data[held_out]]) - shift
+    vectors, nothing = np.hstack([ordered.T, np.diag(noise)]), np.zeros(1, np.intp)
     empty = Models(nothing, nothing, np.zeros((1, n)), vectors[None])
     return decide(add_column(empty), 0)

@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import lectures_lib as ll
-from lectures_lib._numerics.projection import BLOCK
+from lectures_lib._numerics.blocks import BLOCK
 from tests.support import exact_coefficients, exact_held_out_residuals, exact_rss
 
 

@@ -1,0 +1,92 @@
+"""Factorise Z = X - shift as QR, keeping R and Q'y but never Q."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+from .._arrays import Floats
+from .blocks import blocks, column_squares, threads_for
+
+WELL_CONDITIONED = 50  # Z'Z costs about κ²ε, so below this κ twelve digits are left
+
+
+class Factors(NamedTuple):
+    R: Floats
+    coordinates: Floats  # Q'(Y - y_shift)
+    rss: Floats
+    residuals: Floats | None = None  # if they were found on the way
+    squared: bool = False  # whether R came from Z'Z
+
+
+def by_cholesky(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors | None:
+    """R from Z'Z = R'R, for half the work of reflections; None if Z is unfit for it."""
+    gram, moments = np.zeros((X.shape[1],) * 2), np.zeros((X.shape[1], Y.shape[1]))
+    e = Y - y_shift
+    for rows in blocks(len(X)):
+        Z = X[rows] - shift
+        gram += Z.T @ Z
+        moments += Z.T @ e[rows]
+    with threads_for(gram.size):  # SciPy's threads would collide with NumPy's
+        R, failed = lapack.dpotrf(gram)
+        if failed or gram.diagonal().min() < 1e-280:  # squares have underflowed
+            return None
+        inverse = invert(R)
+    if not condition(np.sqrt(gram.diagonal()), inverse) < WELL_CONDITIONED:
+        return None
+    # Fitting the first fit's residuals restores the digits that Z'Z cost it.
+    coordinates = inverse.T @ moments
+    weights, moments[:] = inverse @ coordinates, 0
+    for rows in blocks(len(X)):
+        Z = X[rows] - shift
+        e[rows] -= Z @ weights
+        moments += Z.T @ e[rows]
+    step = inverse.T @ moments
+    rss = np.maximum(column_squares(e) - column_squares(step), 0)
+    settled = (column_squares(step) < 1e-26 * rss).all()
+    return Factors(R, coordinates + step, rss, e if settled else None, squared=True)
+
+
+def by_reflections(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors:
+    """Householder's QR, which is accurate for any design."""
+    columns, responses = X.shape[1], Y.shape[1]
+    R = np.zeros((columns, columns), order="F")
+    # With many responses, the lazy memory of np.zeros is slower to update.
+    coordinates, rss = np.full((columns, responses), 0.0), np.zeros(responses)
+    if columns == 0:
+        return Factors(R, coordinates, column_squares(Y - y_shift))
+    panel = min(columns, 4 + columns // 32)  # columns reflected at once; set by timing
+    for rows in blocks(len(X)):
+        Z = np.subtract(X[rows], shift, order="F")
+        R, V, T, _ = lapack.dtpqrt(0, panel, R, Z, True, True)
+        for some in blocks(responses):
+            # Reflect the transposes, which are in the column order that LAPACK needs.
+            top, rest = coordinates[:, some].T, (Y[rows, some] - y_shift[some]).T
+            top, rest, _ = lapack.dtpmqrt(0, V, T, top, rest, "R", "N", 1, 1)
+            coordinates[:, some] = top.T
+            rss[some] += column_squares(rest.T)
+    return Factors(R, coordinates, rss)
+
+
+def invert(R: Floats) -> Floats:
+    """R⁻¹ for an upper triangular R."""
+    return lapack.dtrtri(R)[0] if R.size else R
+
+
+def back_substitute(R: Floats, B: Floats) -> Floats:
+    """R⁻¹B for an upper triangular R."""
+    return blas.dtrsm(1, R, B.T, side=1, trans_a=1).T if B.size else B
+
+
+def condition(lengths: Floats, inverse: Floats) -> float:
+    """κ: the 1-norm of R⁻¹, for the design with its columns scaled to length 1."""
+    return float((lengths @ np.abs(inverse)).max(initial=1))
+
+
+def singular_values(A: Floats) -> tuple[Floats, Floats, Floats]:
+    """U, s, V with A = U diag(s) V', by Jacobi's method: accurate in any units."""
+    if not A.size:
+        return np.eye(0), np.empty(0), A.T
+    with threads_for(A.size):
+        scaled, V, U, work, *_ = lapack.dgejsv(A.T, joba=2)
+    return U, scaled * (work[0] / work[1]), V

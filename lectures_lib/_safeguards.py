@@ -1,0 +1,110 @@
+"""Where a formula would lose digits, get the same number in a slower, safer way."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ._arrays import ROUNDING, Floats, Integers
+from ._inputs import checks
+from ._numerics.blocks import column_squares
+from ._numerics.factorisation import back_substitute
+from ._numerics.projection import project
+from ._refusals import contains
+
+if TYPE_CHECKING:
+    from .least_squares import Fit, LinearFit
+
+
+def redo_where_cancelled(difference: Any, small: Fit, large: Fit) -> Any:
+    """RSS₀ - RSS_A as given, or ‖e₀ - e_A‖² where the subtraction cancelled."""
+    extra = np.atleast_1d(difference)
+    if (cancelled := extra < 1e-3 * small.rss).any():
+        e0, eA = (fit._solution.errors(cancelled) for fit in (small, large))
+        extra[cancelled] = column_squares(e0 - eA)
+    return large._per_response(extra)
+
+
+def quadratic_form(gap: Floats, root: Floats) -> Any:
+    """gap' (root root')⁻¹ gap, without forming a product that squares the errors."""
+    R = np.linalg.qr(root.T, mode="r")
+    return column_squares(back_substitute(R.T[::-1, ::-1], gap[::-1]))
+
+
+def effects_by_term(fit: Fit) -> dict[str, Floats]:
+    """Q'y, by term: y's coordinates along what each term adds to those before it."""
+    solution, terms = fit._solution, fit._design.terms
+    if not terms and len(fit.names) > (fit._design.constant is not None):
+        raise ValueError(
+            "anova of one fit needs a formula, to know the terms. For arrays, call "
+            "anova(fit1, fit2, ...) with two or more nested fits."
+        )
+    if any(solution.problem.constant in term.columns for term in terms):
+        solution = project(solution.problem._replace(constant=None))  # no shift
+    Qy, kept = solution.coordinates[:, 0], solution.kept
+    place = {column: i for i, column in enumerate(kept.tolist())}
+    return {t.name: Qy[[place[j] for j in t.columns if j in place]] for t in terms}
+
+
+def total_sum_of_squares(fit: Fit) -> Any:
+    """TSS: about the mean if the model can fit one, and otherwise about 0."""
+    problem, ones = fit._solution.problem, np.ones((fit.n, 1))
+    tss = column_squares(problem.Y)
+    if problem.constant is not None or contains(fit, ones, ROUNDING).all():
+        tss = project(problem._replace(X=ones, constant=0, rounding=np.zeros(1))).rss
+    if not tss.all():
+        raise ValueError("R² is undefined: y is constant, with nothing to explain.")
+    return fit._per_response(tss)
+
+
+def is_unstable(fit: LinearFit, h: Floats) -> Any:
+    """Whether dividing by 1 - h would lose digits."""
+    return h > 1 - fit._solution.least_slack
+
+
+def redo_where_unstable(fit: LinearFit, loo: Floats, h: Floats, first: int = 0) -> Any:
+    """Mend the leave-one-out residuals, from row `first` on, where h is too near 1."""
+    if len(rows := is_unstable(fit, h).nonzero()[0]):
+        loo.reshape(len(loo), -1)[rows] = _without_each(fit, first + rows)
+    return loo
+
+
+def _without_each(fit: LinearFit, rows: Integers) -> Floats:
+    slack, e = fit._solution.near_one(rows)
+    # These lose half as many digits as 1 - h does. Refit if that is still too many.
+    least = min(0.03, fit._solution.least_slack)
+    spread = np.sqrt(fit._solution.rss / fit.n)
+    sound = (slack > least) | (slack > least**2) & (np.abs(e) > least * spread)
+    loo: Floats = e / np.maximum(slack, least**2)
+    for i in (~sound.all(axis=1)).nonzero()[0]:
+        loo[i] = refit(fit, rows[[i]], checks.row_name(fit.index, rows[i]))
+    return loo
+
+
+def stable_solver(fit: LinearFit) -> Callable[[Floats, Floats], Any]:
+    """A `solve` for I - H_GG, which raises LinAlgError rather than lose digits."""
+
+    def solve(A: Floats, b: Floats) -> Any:
+        # Cholesky fails if and only if an eigenvalue is below the least slack.
+        np.linalg.cholesky(A - fit._solution.least_slack * np.eye(len(A)))
+        return np.linalg.solve(A, b)
+
+    return solve
+
+
+def refit(fit: LinearFit, rows: Integers, name: str) -> Floats:
+    """The residuals of these rows from a new fit to all the others."""
+    whole, problem = fit._solution, fit._solution.problem
+    rest = whole.solve(problem.without(rows))
+    if len(rest.kept) < len(whole.kept):
+        lost = (fit.names[j] for j in np.setdiff1d(whole.kept, rest.kept))
+        raise ValueError(
+            f"Cannot leave out {name}: the other rows do not determine the "
+            f"coefficient of {checks.show_some(lost)} (leverage 1). A factor level "
+            "that occurs nowhere else does this, as do too few rows. Merge rare "
+            "levels, drop the term or use other folds."
+        )
+    centred: Floats = problem.Y[rows] - rest.y_shift
+    return centred - (problem.X[rows] - rest.shift) @ rest.weights
