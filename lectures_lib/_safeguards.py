@@ -6,11 +6,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from scipy import linalg
 
 from ._arrays import ROUNDING, Floats, Integers
 from ._inputs import checks
 from ._numerics.blocks import column_squares
-from ._numerics.factorisation import back_substitute
 from ._numerics.projection import project
 from ._refusals import contains
 
@@ -27,10 +27,17 @@ def redo_where_cancelled(difference: Any, small: Fit, large: Fit) -> Any:
     return large._per_response(extra)
 
 
+def in_echelon_form(fit: Fit, A: Floats, c: Floats) -> tuple[Floats, Floats]:
+    """The same restrictions, recombined so that no coefficient's units swamp another."""
+    units = np.abs(fit.coef_factor).max(axis=1)
+    Q, R, order = linalg.qr(A * units, mode="economic", pivoting=True)
+    return R[:, order.argsort()] / np.where(units, units, 1), Q.T @ c
+
+
 def quadratic_form(gap: Floats, root: Floats) -> Any:
     """gap' (root root')⁻¹ gap, without forming a product that squares the errors."""
     R = np.linalg.qr(root.T, mode="r")
-    return column_squares(back_substitute(R.T[::-1, ::-1], gap[::-1]))
+    return column_squares(linalg.solve_triangular(R, gap, trans="T"))
 
 
 def effects_by_term(fit: Fit) -> dict[str, Floats]:
@@ -94,7 +101,7 @@ def stable_solver(fit: LinearFit) -> Callable[[Floats, Floats], Any]:
     return solve
 
 
-def refit(fit: LinearFit, rows: Integers, name: str) -> Floats:
+def refit(fit: LinearFit, rows: Integers, name: str) -> Any:
     """The residuals of these rows from a new fit to all the others."""
     whole, problem = fit._solution, fit._solution.problem
     rest = whole.solve(problem.without(rows))
@@ -106,5 +113,5 @@ def refit(fit: LinearFit, rows: Integers, name: str) -> Floats:
             "that occurs nowhere else does this, as do too few rows. Merge rare "
             "levels, drop the term or use other folds."
         )
-    centred: Floats = problem.Y[rows] - rest.y_shift
-    return centred - (problem.X[rows] - rest.shift) @ rest.weights
+    Z, Y = problem.X[rows] - rest.shift, problem.Y[rows] - rest.y_shift
+    return fit._per_response(Y - Z @ rest.weights)

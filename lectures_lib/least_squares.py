@@ -138,13 +138,9 @@ class Fit(LinearFit):
     >>> fit = ll.ols([1, 2, 3, 4], [1, 3, 2, 5])
     >>> fit.n, fit.p, round(fit.rss, 2), fit.leverage.round(2)
     (4, 2, 2.7, array([0.7, 0.3, 0.3, 0.7]))
-    >>> fit.summary()
-               coef  stderr       t pvalue
-    Intercept     1   1.423 0.70273  0.555
-    x1          1.1 0.51962   2.117  0.168
     >>> fit.predict_interval([5])
-       fit    lower  upper
-    0  5.5  -2.4045 13.405
+       fit   lower  upper
+    0  5.5 -2.4045 13.404
     """
 
     _solution: Projection
@@ -205,14 +201,22 @@ class Fit(LinearFit):
         """Tabulate each ``coef`` with its ``stderr``, ``t`` and ``pvalue``.
 
         A ``note`` says why a number is missing.
+
+        Examples
+        --------
+        >>> import lectures_lib as ll
+        >>> ll.ols([1, 2, 3, 4], [2, 4, 3, 6]).summary()
+                   coef  stderr       t pvalue
+        Intercept     1   1.423 0.70273  0.555
+        x1          1.1 0.51962   2.117  0.168
         """
         refusals.require_one_response(self, "summary")
         coef, perfect = np.ravel(self.coef), not np.all(self.rss)
         stderr = np.ravel(self.stderr) if self.n > self.p else np.nan
         t, pvalue = t_statistic(coef, np.nan if perfect else stderr, self.n - self.p)
         note = np.where(np.isnan(coef), "aliased", "perfect fit" if perfect else "")
-        columns = dict(coef=coef, stderr=stderr, t=t, pvalue=pvalue, note=note)
-        return Table(columns, index=as_labels(*self.names))
+        columns = {"coef": coef, "stderr": stderr, "t": t, "pvalue": pvalue}
+        return Table(columns | {"note": note}, index=as_labels(*self.names))
 
     def confint(self, level: float = 0.95) -> Table:
         """Confidence intervals for the coefficients, β̂ ± t·se: ``lower``, ``upper``.

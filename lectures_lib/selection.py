@@ -106,7 +106,7 @@ def all_subsets(formula: str, data: Any) -> Table:
 
 
 def _score_subsets(design: Design, full: Fit) -> tuple[Any, Any, Any, Any]:
-    """p, RSS, the LOO error and a note, at each subset's bits; p = 0 if inadmissible."""
+    """p, RSS, LOO error and a note, by each subset's bits; p = 0 if not allowed."""
     terms, count = design.terms, 2 ** len(design.terms)
     shapes = [
         (

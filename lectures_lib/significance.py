@@ -15,7 +15,12 @@ from scipy.special import chdtrc, fdtrc
 from . import _refusals as refusals
 from ._arrays import Statistic, plain
 from ._display import Table, as_labels, as_pvalue, format_number, pvalue_clause
-from ._safeguards import effects_by_term, quadratic_form, redo_where_cancelled
+from ._safeguards import (
+    effects_by_term,
+    in_echelon_form,
+    quadratic_form,
+    redo_where_cancelled,
+)
 from .least_squares import Fit, t_statistic
 
 
@@ -88,6 +93,7 @@ def linear_test(fit: Fit, restrictions: str) -> "FTest":
     refusals.require_imperfect(fit, "The test")
     A, c = read_restrictions(restrictions, list(fit.names))
     refusals.require_testable(fit, A, c)
+    A, c = in_echelon_form(fit, A, c)
     beta = np.nan_to_num(fit.coef.values)  # A has zeros for any aliased column
     d, gap = len(A), (beta.T @ A.T - c).T
     F = plain(quadratic_form(gap, A @ fit.coef_factor) / (d * fit.sigma2))

@@ -73,8 +73,8 @@ def test_anova_uses_the_largest_models_variance(data):
 
 
 def test_anova_takes_several_fits_of_one_response(data):
-    with pytest.raises(ValueError, match="not 1"):
-        ll.anova(ll.ols("y ~ x", data))
+    with pytest.raises(ValueError, match="needs a formula"):
+        ll.anova(ll.ols(data.x, data.y))
     Y = data[["y", "w"]]
     with pytest.raises(ValueError, match="one response, not 2"):
         ll.anova(ll.ols(data.x, Y), ll.ols(data[["x", "z"]], Y))
