@@ -60,11 +60,14 @@ def by_reflections(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Fact
         Z = np.subtract(X[rows], shift, order="F")
         R, V, T, _ = lapack.dtpqrt(0, panel, R, Z, True, True)
         for some in blocks(responses):
-            # Reflect the transposes, which are in the column order that LAPACK needs.
-            top, rest = coordinates[:, some].T, (Y[rows, some] - y_shift[some]).T
-            top, rest, _ = lapack.dtpmqrt(0, V, T, top, rest, "R", "N", 1, 1)
-            coordinates[:, some] = top.T
-            rss[some] += column_squares(rest.T)
+            top, rest = coordinates[:, some], Y[rows, some] - y_shift[some]
+            if rest.flags.f_contiguous:
+                top, rest, _ = lapack.dtpmqrt(0, V, T, top, rest, "L", "T", 1, 1)
+            else:  # the transposes are in the column order that LAPACK needs
+                top, rest, _ = lapack.dtpmqrt(0, V, T, top.T, rest.T, "R", "N", 1, 1)
+                top, rest = top.T, rest.T
+            coordinates[:, some] = top
+            rss[some] += column_squares(rest)
     return Factors(R, coordinates, rss)
 
 
