@@ -2,8 +2,10 @@
 
 The prose comes from the doctree that the site is written from, so it has the same
 numbers. A comment put at the head of each Markdown cell shows where cells begin there.
+A solution becomes one folded Markdown cell, so that Run All cannot run or reveal it.
 """
 
+import ast
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,25 +14,38 @@ from pathlib import Path
 import nbformat
 from docutils import nodes
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell, new_notebook
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from sphinx.application import Sphinx
 from sphinx_exercise.nodes import solution_node
 
 from publishing.library import install_instructions
-from publishing.notebooks.markdown import MarkdownWriter, folded
+from publishing.notebooks import names
+from publishing.notebooks.exercises import exercises, is_hidden, tags
+from publishing.notebooks.markdown import MarkdownWriter
 from publishing.notebooks.solutions import split_solutions
-from publishing.refresh import KERNEL_METADATA
+from publishing.notebooks.writing import store
+from publishing.outputs import trim_traceback
 
 CELL_MARK = re.compile(r"cell (\d+)")
-KEPT_TAGS = {"answer", "raises-exception", "slide", "solution", "starter"}
+KEPT_TAGS = {"check", "raises-exception", "slide", "solution", "starter"}
+KEPT_METADATA = {"exercise", "slide_title"}
+FOLDED_TAGS = {"hide-input", "remove-input", "remove-cell"}
+
+
+def mark_exercises(cells: list[NotebookNode]) -> None:
+    """Note what the handout must know of each exercise once its solution is gone."""
+    for exercise in exercises(cells):
+        for cell in exercise.cells:
+            cell.metadata.exercise = exercise.label
+        exercise.cells[-1].metadata.answers = exercise.answers
+        exercise.cells[-1].metadata.reads = sorted(exercise.reads)
 
 
 def mark_cells(cells: list[NotebookNode]) -> None:
     """Mark where Markdown cells begin; tag solutions, which never go on a slide."""
     for is_solution, group in split_solutions(cells):
         for cell in group if is_solution else []:
-            tags = cell.metadata.get("tags", [])
-            cell.metadata.tags = sorted({*tags, "solution"} - {"slide"})
+            cell.metadata.tags = sorted({*tags(cell), "solution"} - {"slide"})
     for index, cell in enumerate(cells):
         if cell.cell_type == "markdown" and cell.source.strip():
             cell.source = f"% cell {index}\n\n{cell.source}"
@@ -50,22 +65,27 @@ def executed_notebook(app: Sphinx, page: str) -> NotebookNode:
 def write_handout(app: Sphinx, doctree: nodes.document, page: str) -> None:
     if app.builder.name != "html" or not app.env.doc2path(page).endswith(".ipynb"):
         return
+    executed = executed_notebook(app, page).cells
+    for cell in executed:
+        if cell.cell_type == "code":
+            cell.outputs = list(_shown_outputs(cell))
     prose = defaultdict(list)
     index = 0
-    for part in _parts(doctree, MarkdownWriter(app.env, page), level=0):
+    for part in _parts(doctree, MarkdownWriter(app.env, page, executed), level=0):
         if isinstance(part, int):
             index = part
         elif part:
             prose[index].append(part)
+    for solution in doctree.findall(solution_node):  # however its gates were placed
+        for node in solution.findall(nodes.container):
+            if "cell_index" in node:
+                executed[node["cell_index"]].metadata.tags = ["solution"]
+    _keep_students_code(executed)
     cells: list[NotebookNode] = []
-    for index, cell in enumerate(executed_notebook(app, page).cells):
+    for index, cell in enumerate(executed):
         cells.extend(_plain_cells(cell, "\n\n".join(prose[index])))
-    cells.insert(1, new_markdown_cell(install_instructions(app)))
-    for index, cell in enumerate(cells):
-        cell.id = f"cell-{index}"
-    path = Path(app.outdir, handout_path(page))
-    path.parent.mkdir(exist_ok=True)
-    nbformat.write(new_notebook(cells=cells, metadata=KERNEL_METADATA), path)
+    note = new_markdown_cell(install_instructions(app), metadata={"tags": ["install"]})
+    store([*cells[:1], note, *cells[1:]], Path(app.outdir, handout_path(page)))
 
 
 def _parts(
@@ -79,61 +99,62 @@ def _parts(
             case nodes.container() if "cell_index" in node:
                 yield node["cell_index"]
                 yield from map(writer.caption, node.findall(nodes.figure))
-            case nodes.section() | solution_node():
+            case nodes.section():
                 yield from _parts(node, writer, level + 1)
-            case nodes.title() if isinstance(parent, solution_node):
-                yield f"**{writer.inlines(node.children)}**"
             case nodes.title():
                 yield writer.heading(node, level)
             case _:
                 yield writer.block(node)
 
 
+def _keep_students_code(cells: list[NotebookNode]) -> None:
+    """Delete solutions, hidden assertions, and hidden code that only they need."""
+    code = [cell for cell in cells if cell.cell_type == "code"]
+    found = names.statements(c for c in code if not tags(c) & {"solution", "key"})
+    for_exercises = {name for cell in cells for name in cell.metadata.get("reads", [])}
+
+    def is_wanted(statement: names.Statement) -> bool:
+        cell = statement.cell
+        if is_hidden(cell) and ("assert " in cell.source or statement.binds):
+            return bool(statement.binds & for_exercises)
+        return not (tags(cell) & FOLDED_TAGS and isinstance(statement.node, ast.Assert))
+
+    kept = names.needed(found, filter(is_wanted, found))
+    for cell in code:
+        cell.source = names.joined(s for s in kept if s.cell is cell)
+
+
 def _plain_cells(cell: NotebookNode, prose: str) -> Iterator[NotebookNode]:
-    """The cell without its MyST; after a figure, a second cell for the caption."""
-    original, tags = cell.metadata, set(cell.metadata.get("tags", []))
-    cell.metadata = {"tags": sorted(tags & KEPT_TAGS)}
-    if "slide_title" in original:
-        cell.metadata.slide_title = original.slide_title
-    if "solution" in tags and prose:
-        prose = _folded_solution(prose)
+    """The cell without its MyST, then any caption and any cells for an answer."""
+    original, is_folded = cell.metadata, bool(tags(cell) & FOLDED_TAGS)
+    kept = {key: original[key] for key in KEPT_METADATA & set(original)}
+    cell.metadata = kept | {"tags": sorted(tags(cell) & KEPT_TAGS)}
     if cell.cell_type != "code":
-        cell.source = prose
-        if prose or "answer" in tags:
-            yield cell
-        return
-    if tags & {"hide-input", "remove-input", "remove-cell", "solution"}:
-        cell.metadata.jupyter = {
-            "source_hidden": True,
-            "outputs_hidden": "solution" in tags,
-        }
+        cell.source, prose = prose, ""
+    elif is_folded:
+        cell.metadata.jupyter = {"source_hidden": True}
         cell.metadata.cellView = "form"  # the same, for Colab
-    if tags & {"remove-output", "remove-cell"}:
-        cell.outputs = []
-    cell.outputs = list(_without_repeats(cell.outputs))
-    for output in cell.outputs:
-        if output.output_type == "error":
-            output.traceback = [f"{output.ename}: {output.evalue}"]
-        if "image/png" in output.get("data", {}):
-            alt = original.get("mystnb", {}).get("image", {}).get("alt", "")
-            output.metadata.setdefault("image/png", {})["alt"] = alt
-    yield cell
+    if cell.source:
+        yield cell
     if prose:
-        yield new_markdown_cell(prose, metadata={"tags": ["caption"]})
+        yield new_markdown_cell(prose, metadata=kept | {"tags": ["caption"]})
+    for kind in original.get("answers", []):
+        metadata = {"exercise": original.exercise, "tags": ["answer"]}
+        if kind == "code":
+            yield new_code_cell("# Your code:\n", metadata=metadata)
+        else:
+            text = "**Your answer:** *double-click here to write it.*"
+            yield new_markdown_cell(text, metadata=metadata)
 
 
-def _without_repeats(outputs: list[NotebookNode]) -> Iterator[NotebookNode]:
-    """MyST-NB merges a stream into its first piece, but leaves the other pieces."""
-    streams = set()
-    for output in outputs:
+def _shown_outputs(cell: NotebookNode) -> Iterator[NotebookNode]:
+    streams = set()  # MyST-NB merges a stream into its first piece, and leaves the rest
+    for output in [] if tags(cell) & {"remove-output", "remove-cell"} else cell.outputs:
+        trim_traceback(output)
+        if "image/png" in output.get("data", {}):
+            alt = cell.metadata.get("mystnb", {}).get("image", {}).get("alt", "")
+            output.metadata.setdefault("image/png", {})["alt"] = alt
         if output.get("name") not in streams:
             yield output
         if output.output_type == "stream":
             streams.add(output.name)
-
-
-def _folded_solution(prose: str) -> str:
-    title, _, rest = prose.partition("\n\n")
-    if not title.startswith("**Solution"):
-        return folded("Solution, continued", prose)
-    return f"{title}\n\n{folded('Show', rest)}" if rest else title

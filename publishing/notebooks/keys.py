@@ -8,6 +8,9 @@ from dataclasses import dataclass
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
+from publishing.notebooks import names
+from publishing.notebooks.exercises import exercises
+
 
 @dataclass(frozen=True)
 class Check:
@@ -34,6 +37,12 @@ class Check:
         """An expression for the key, once the solution has run."""
         arguments = f"{self.function}_solution, {self.inputs}"
         return f"_exercises.make_key({arguments}, {option or f'old={self.key}'})"
+
+    def definition(self, solution: list[NotebookNode]) -> str:
+        """As much of the solution's code as its function needs."""
+        found = names.statements(solution)
+        wanted = [s for s in found if f"{self.function}_solution" in s.binds]
+        return names.joined(names.needed(found, wanted))
 
     def with_key(self, key: str) -> str:
         """The cell's source with this key, laid out as ruff would leave it."""
@@ -65,20 +74,25 @@ def checks(cells: list[NotebookNode]) -> Iterator[Check]:
 def hidden_cell(source: str) -> NotebookNode:
     cell: NotebookNode = new_code_cell(
         f"from lectures_lib import exercises as _exercises\n\n{source}",
-        metadata={"tags": ["remove-input", "remove-output"]},
+        metadata={"tags": ["remove-input", "remove-output", "key"]},
     )
     return cell
 
 
-def guards(cells: list[NotebookNode]) -> list[NotebookNode]:
+def guards(cells: list[NotebookNode], *, withheld: bool) -> list[NotebookNode]:
     """Cells to run after these, which fail if a key is empty or out of date."""
-    return [
-        hidden_cell(
-            f"assert {check.new_key()} == {check.key}, "
-            f"'the key of {check.function} is out of date: run make refresh'"
-        )
-        for check in checks(cells)
-    ]
+    found = []
+    for exercise in exercises(cells):
+        for check in checks(exercise.cells):
+            definition = check.definition(exercise.solution) if withheld else ""
+            message = f"the key of {check.function} is out of date: run make refresh"
+            found.append(
+                hidden_cell(
+                    f"{definition}\nif {check.new_key()} != {check.key}:\n"
+                    f"    raise ValueError({message!r})"
+                )
+            )
+    return found
 
 
 @contextmanager

@@ -8,9 +8,11 @@ from html import escape
 from urllib.parse import urljoin
 
 from docutils import nodes
+from nbformat import NotebookNode
 from sphinx.environment import BuildEnvironment
-from sphinx_proof.nodes import proof_node
+from sphinx_exercise.nodes import solution_node
 
+from publishing.notebooks.exercises import tags
 from publishing.numbering import box_title, number_of
 
 END_OF_PROOF = "∎"
@@ -26,6 +28,7 @@ ESCAPES = {ord(c): f"\\{c}" for c in "\\`*_|"} | {
 class MarkdownWriter:
     env: BuildEnvironment
     page: str
+    cells: list[NotebookNode]  # as they were run
 
     def blocks(self, children: Iterable[nodes.Node]) -> str:
         return "\n\n".join(filter(None, map(self.block, children)))
@@ -34,10 +37,15 @@ class MarkdownWriter:
         match node:
             case nodes.Invisible() | nodes.system_message():
                 return ""
+            case solution_node():
+                title = node[0].astext().partition(" (")[0]
+                return folded(title, self.blocks(node.children[1:]))
+            case nodes.container() if "cell_index" in node:
+                return self.listing(node)
             case nodes.math_block():
                 return self.equation(node)
             case nodes.literal_block():
-                return f"```{node.get('language', '')}\n{node.astext().rstrip()}\n```"
+                return _fenced(node.astext(), node.get("language", ""))
             case nodes.raw():
                 return node.astext() if node["format"] == "html" else ""
             case nodes.paragraph() if node.next_node(nodes.math_block):
@@ -106,6 +114,21 @@ class MarkdownWriter:
         text = self.blocks(figure.findall(nodes.caption))
         return f"**Figure {number}.** {text}" if text else ""
 
+    def listing(self, node: nodes.container) -> str:
+        """A code cell and its outputs as text, which nothing can run."""
+        cell = self.cells[node["cell_index"]]
+        parts = [] if "remove-input" in tags(cell) else [_fenced(cell.source, "python")]
+        for output in cell.outputs:
+            data = output.get("data", {})
+            if png := data.get("image/png"):
+                alt = output.metadata["image/png"]["alt"].translate(ESCAPES)
+                alt = re.sub(r"[][]", r"\\\g<0>", alt)
+                parts.append(f"![{alt}](data:image/png;base64,{''.join(png.split())})")
+            else:
+                text = output.get("text") or "".join(output.get("traceback", ""))
+                parts.append(_fenced(data.get("text/plain", text), "text"))
+        return "\n\n".join([*parts, *map(self.caption, node.findall(nodes.figure))])
+
     def equation(self, node: nodes.math_block) -> str:
         number = number_of(node, self.env, self.page)
         tag = rf" \tag{{{number}}}" if number else ""
@@ -114,9 +137,6 @@ class MarkdownWriter:
     def box(self, node: nodes.Element) -> str:
         title = self.inlines(box_title(node, self.env, self.page))
         body = self.blocks(c for c in node.children if not isinstance(c, nodes.title))
-        if isinstance(node, proof_node):
-            gap = "\n\n" if body.endswith("$$") else " "
-            return f"**Proof.**{body.removeprefix('Proof.')}{gap}{END_OF_PROOF}"
         if not title:
             return body
         if "dropdown" in node["classes"]:
@@ -142,6 +162,10 @@ class MarkdownWriter:
 
 def folded(summary: str, body: str) -> str:
     return f"<details>\n<summary>{escape(summary)}</summary>\n\n{body}\n\n</details>"
+
+
+def _fenced(text: str, language: str) -> str:
+    return f"```{language}\n{text.rstrip()}\n```"
 
 
 def _one_line(tex: str) -> str:

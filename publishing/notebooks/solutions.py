@@ -1,15 +1,13 @@
 """Take the solutions out of a notebook before Sphinx runs or even parses it."""
 
 import re
+from pathlib import Path
 
-from docutils import nodes
 from nbformat import NotebookNode
-from nbformat.v4 import new_code_cell, new_markdown_cell
-from sphinx.application import Sphinx
-from sphinx.util import logging
-from sphinx_exercise.nodes import solution_end_node, solution_node, solution_start_node
 
 from publishing import PublishingError
+from publishing.settings import book_settings
+from publishing.toc import chapters
 
 OPENS = re.compile(r"\A\s*[`:~]{3,}\s*\{solution-start\}")
 CLOSES = re.compile(r"\{solution-end\}\s*[`:~]{3,}\s*\Z")
@@ -40,22 +38,20 @@ def split_solutions(cells: list[NotebookNode]) -> list[tuple[bool, list[Notebook
 
 
 def without_solutions(cells: list[NotebookNode]) -> list[NotebookNode]:
-    """Put one empty cell for each solution: a code cell if the solution has code."""
-    kept: list[NotebookNode] = []
-    for is_solution, group in split_solutions(cells):
-        if is_solution:
-            has_code = any(cell.cell_type == "code" for cell in group)
-            answer = new_code_cell() if has_code else new_markdown_cell()
-            answer.metadata.tags = ["answer"]
-            kept.append(answer)
-        else:
-            kept.extend(group)
-    return kept
+    return [
+        group[0] for is_solution, group in split_solutions(cells) if not is_solution
+    ]
 
 
-def refuse_remaining_solutions(app: Sphinx, doctree: nodes.document) -> None:
-    """Fail the student edition for a solution that was written in some other way."""
-    kinds = solution_node, solution_start_node, solution_end_node
-    if app.config.student_edition and doctree.next_node(lambda n: isinstance(n, kinds)):
-        message = f"a solution cannot be removed. {RULE}"
-        logging.getLogger(__name__).error(message, location=app.env.docname)
+def released_chapters(folder: Path = Path()) -> list[str]:
+    """The chapters whose solutions the student edition shows, as in "02-f-test"."""
+    listed = book_settings(folder).get("released_solutions") or []
+    known = [path.stem for path in chapters(folder)]
+    given = listed if isinstance(listed, list) else [listed]
+    names = [Path(str(name)).name.removesuffix(".ipynb") for name in given]
+    if unknown := [name for name in names if name not in known]:
+        raise PublishingError(
+            f"released_solutions in _config.yml names {', '.join(unknown)}, "
+            f"but the chapters in _toc.yml are {', '.join(known)}."
+        )
+    return names

@@ -14,9 +14,12 @@ import zipfile
 from pathlib import Path
 
 import nbformat
+import yaml
 from bs4 import BeautifulSoup
 from PIL import Image
 from snowballstemmer import stemmer
+
+from publishing.toc import chapters
 
 PHRASE = 8  # words in a row that count as the same text
 EMBEDDED_PNG = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/=]+")
@@ -55,17 +58,20 @@ def cell_texts(cell):
 
 
 def sort_texts(root):
-    """The texts inside solutions, and those outside, with the latest outputs."""
+    """The texts inside withheld solutions, and all others, with the latest outputs."""
     secret, public = [], []
-    for path in sorted(root.glob("book/*.ipynb")):
-        handout = nbformat.read(root / "_build/html/handouts" / path.name, 4)
-        executed = (cell for cell in handout.cells if cell.cell_type == "code")
+    settings = yaml.safe_load((root / "_config.yml").read_bytes())
+    released = {Path(name).stem for name in settings.get("released_solutions") or []}
+    for path in chapters(root):
+        run = root / "_build/work/full/jupyter_execute" / path.relative_to(root)
+        executed = (c for c in nbformat.read(run, 4).cells if c.cell_type == "code")
         inside = False
         for cell in nbformat.read(path, 4).cells:
             if cell.cell_type == "code":
                 cell.outputs = next(executed).outputs
             inside = inside or "{solution-start}" in cell.source
-            (secret if inside else public).extend(cell_texts(cell))
+            is_secret = inside and path.stem not in released
+            (secret if is_secret else public).extend(cell_texts(cell))
             inside = inside and "{solution-end}" not in cell.source
     for pattern in "book/*.md", "lectures_lib/**/*.py", "lectures_lib/**/*.csv", "*.md":
         public += [path.read_text(encoding="utf-8") for path in root.glob(pattern)]
@@ -90,7 +96,10 @@ def read(path):
         cells = nbformat.reads(text, 4).cells
         text = "\n".join(text for cell in cells for text in cell_texts(cell))
     images = embedded_images(text)
-    if path.suffix == ".html":  # as a reader sees it, and as it is written
+    is_data = path.suffix in {".js", ".json"} and "_static" not in path.parts
+    if is_data:  # the search index and the previews, whose text is in quoted strings
+        text = text.replace("\\n", " ")
+    if is_data or path.suffix == ".html":  # as a reader sees it, and as it is written
         text += BeautifulSoup(text, "html.parser").get_text(" ")
     return text, images
 
@@ -123,7 +132,7 @@ class Secrets:
             found = [" ".join(run) for run in self.runs & runs(text_words)]
             found += [short.strip() for short in self.short if short in joined]
             found += ["an image" for _ in self.images & images]
-            if path.name == "searchindex.js":
+            if text.startswith("Search.setIndex"):
                 index = json.loads(text[text.index("(") + 1 : text.rindex(")")])
                 found += self.stems & set(index["terms"])
             if found:

@@ -45,12 +45,12 @@ def secrets(book):
         "## 0.1. Results\n\nThe side is 1.414.",
         "> **Theorem 0.1 (Pythagoras in $n$ dimensions)**",
         "> $$a^2 + b^2 = c^2. \\tag{0.1}$$",
-        "\n**Proof.** Expand (0.1):\n\n1. once;\n2. twice. ∎",
+        "\n**Proof.** Expand (0.1):\n\n1. once;\n2. twice.\n\n∎",
         "**Figure 0.1.** The line [1, 2], or $y$.",
         "| $\\lvert x\\rvert$ | size |",
         "<summary>Answer</summary>\n\nYes.",
         "> **Exercise 0.2**\n>\n> Prove Theorem 0.1.",
-        "**Solution to Exercise 0.1 (Draw it)**\n\n<details>",
+        "<summary>Solution to Exercise 0.1</summary>\n\nA zeppelin",
     ],
 )
 def test_handout_is_plain_markdown(book, expected):
@@ -91,14 +91,14 @@ def test_search_for_leaks_finds_every_kind_in_the_full_edition(book, secrets):
     assert len([name for name in leaks if name.startswith("_images/")]) == 1
 
 
-def test_student_handout_has_an_empty_cell_after_each_exercise(book):
+def test_student_handout_has_a_cell_for_the_answer_after_each_exercise(book):
     handout = cells(book / "_build/student/handouts/00-first.ipynb")
     answers = [
-        (answer.cell_type, answer.source)
+        answer.cell_type
         for cell, answer in zip(handout, handout[1:], strict=False)
         if cell.source.startswith("> **Exercise")
     ]
-    assert answers == [("code", ""), ("markdown", "")]
+    assert answers == ["code", "markdown"]
 
 
 def test_student_edition_does_not_point_to_the_repository(book):

@@ -6,14 +6,27 @@ import venv
 
 import pytest
 
-from tests.publishing.sample import CHAPTERS, ROOT, cells, page, prose
+from publishing.notebooks.exercises import tags
+from publishing.notebooks.solutions import without_solutions
+from publishing.toc import chapters
+from tests.publishing.sample import ROOT, cells, page, prose
 
+CHAPTERS = [path.stem for path in chapters(ROOT)]
 MYST = re.compile(
     r"\{[\w:-]+\}`|[`:]{3}\{|^(> )?:\w+:|^\([\w-]+\)=|\$\$ *\([\w-]+\)$|^% ", re.M
 )
 each_handout = pytest.mark.parametrize(
     ("edition", "name"), [(e, name) for e in ("html", "student") for name in CHAPTERS]
 )
+
+
+def printed(cells):
+    return "".join(
+        "".join(output.text.split())
+        for cell in cells
+        for output in cell.get("outputs", [])
+        if output.get("name") == "stdout" and "remove-output" not in tags(cell)
+    )
 
 
 @pytest.fixture(scope="module")
@@ -28,13 +41,18 @@ def scripts(built, tmp_path_factory):
     return scripts
 
 
-@each_handout
-def test_handout_runs_in_an_empty_folder(built, scripts, tmp_path, edition, name):
-    handout = shutil.copy(built / edition / f"handouts/{name}.ipynb", tmp_path)
+@pytest.mark.parametrize("name", CHAPTERS)
+def test_handout_runs_in_an_empty_folder(built, scripts, tmp_path, name):
+    handout = shutil.copy(built / f"student/handouts/{name}.ipynb", tmp_path)
     run = subprocess.run(
-        [scripts / "jupyter-execute", handout], cwd=tmp_path, capture_output=True
+        [scripts / "jupyter-execute", "--inplace", handout],
+        cwd=tmp_path,
+        capture_output=True,
     )
     assert run.returncode == 0, run.stderr.decode()
+    assert printed(cells(tmp_path / handout)) == printed(
+        without_solutions(cells(ROOT / f"book/{name}.ipynb"))
+    )
 
 
 @each_handout
@@ -42,20 +60,6 @@ def test_handout_holds_no_myst_and_says_how_to_install(built, edition, name):
     text = prose(built / edition / f"handouts/{name}.ipynb")
     assert [match[0] for match in MYST.finditer(text)] == []
     assert "%pip install" in text
-
-
-@pytest.mark.parametrize("name", CHAPTERS)
-def test_handout_prints_what_the_chapter_prints(built, name):
-    def printed(path):
-        return [
-            "".join(output.text.split())
-            for cell in cells(path)
-            for output in cell.get("outputs", [])
-            if "text" in output and "remove-output" not in cell.metadata.get("tags", [])
-        ]
-
-    handout = built / f"html/handouts/{name}.ipynb"
-    assert printed(handout) == printed(ROOT / f"book/{name}.ipynb")
 
 
 @each_handout
