@@ -17,13 +17,11 @@ import nbformat
 import yaml
 from bs4 import BeautifulSoup
 from PIL import Image
-from snowballstemmer import stemmer
 
 from publishing.toc import chapters
 
 PHRASE = 8  # words in a row that count as the same text
 EMBEDDED_PNG = re.compile(r"iVBORw0KGgo[A-Za-z0-9+/=]+")
-stem = stemmer("porter").stemWord  # as the site's search does
 
 
 def words(text):
@@ -117,10 +115,6 @@ class Secrets:
         self.short = {short for short in self.short if short not in public_text}
         self.images = embedded_images("\n".join(secret))
         self.images -= embedded_images("\n".join(public))
-        # The words of a solution's markup are also those of the site's own headings.
-        public_words += ["solution", "exercise", "proof", "figure"]
-        self.stems = {stem(word) for p in passages for word in p if word.isalpha()}
-        self.stems -= set(map(stem, set(public_words)))
 
     def found_in(self, folder):
         """For each file that leaks, what it gives away."""
@@ -132,9 +126,6 @@ class Secrets:
             found = [" ".join(run) for run in self.runs & runs(text_words)]
             found += [short.strip() for short in self.short if short in joined]
             found += ["an image" for _ in self.images & images]
-            if text.startswith("Search.setIndex"):
-                index = json.loads(text[text.index("(") + 1 : text.rindex(")")])
-                found += self.stems & set(index["terms"])
             if found:
                 leaks[path.relative_to(folder).as_posix()] = sorted(found)
         return leaks

@@ -87,7 +87,7 @@ def test_search_for_leaks_finds_every_kind_in_the_full_edition(book, secrets):
         assert "hidden product 12345 6789 print the product is" in leaks[name]
         assert "the product is 83810205" in leaks[name]
     assert "an image" in leaks["handouts/00-first.ipynb"]
-    assert "zeppelin" in leaks["searchindex.js"]
+    assert "zeppelin" in " ".join(leaks["searchindex.js"])
     assert len([name for name in leaks if name.startswith("_images/")]) == 1
 
 

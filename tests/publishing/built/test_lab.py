@@ -15,10 +15,11 @@ from publishing.notebooks.study import update_copies
 from publishing.toc import chapters
 from tests.publishing.answers import VERDICTS, answers, coding_exercises
 from tests.publishing.sample import ROOT, cells
-from tests.site.conftest import browser  # noqa: F401
+from tests.site import conftest as site
 
 PATIENCE = 600_000  # milliseconds, for a busy machine
 PANEL = "jupyterapp.shell.currentWidget"
+browser = site.browser
 
 
 @pytest.fixture(scope="module")
@@ -64,12 +65,28 @@ def verdict(page, index):
     return cell(page, index).locator(".jp-OutputArea-output")
 
 
+def move_the_explorables(page, copy):
+    outputs = (output for each in copy for output in each.get("outputs", []))
+    stored = (output.get("data", {}).get("text/html", "") for output in outputs)
+    live = page.locator(".explorable.ready")
+    expect(live).to_have_count(
+        sum('class="explorable' in html for html in stored), timeout=PATIENCE
+    )
+    for explorable in live.all():
+        picture = explorable.locator(".explorable-panels")
+        for control in explorable.locator("label > :is(input, select)").all():
+            control.press("Home")
+            first = control.input_value()
+            control.press("ArrowUp" if control.get_attribute("type") else "ArrowDown")
+            expect(control).not_to_have_value(first)
+            before = picture.inner_html()
+            control.press("Home")
+            assert picture.inner_html() != before
+
+
 @pytest.mark.parametrize("chapter", chapters(ROOT), ids=lambda path: path.stem)
 def test_run_all_hides_the_solutions_and_each_answer_gets_its_verdict(
-    browser,
-    study,
-    address,
-    chapter,  # noqa: F811
+    browser, study, address, chapter
 ):
     copy = cells(study / chapter.name)
     with browser.new_page() as page:
@@ -86,6 +103,7 @@ def test_run_all_hides_the_solutions_and_each_answer_gets_its_verdict(
                 r"Solution to Exercise [\d.]+",
                 cell(page, index).locator("details").inner_text().strip(),
             )
+        move_the_explorables(page, copy)
         for exercise, check in coding_exercises(chapter):
             own = [
                 i
