@@ -16,6 +16,7 @@ WITH_EXPLORABLES = [
     and b'class="explorable ' in page.read_bytes()
 ]
 SMALL_PHONE = {"width": 375, "height": 550}
+HEADER = 56  # pixels that the page keeps at the top of the screen
 SCRIPTS = "**/explorables/*.js"
 FAULTS = """(root) => {
   const box = (element) => element.getBoundingClientRect(), frame = box(root);
@@ -99,7 +100,7 @@ def test_each_fits_a_phone_and_every_control_moves_it(phone, site_url, name):
     explorables = phone.locator(".explorable:visible")
     reserved = explorables.evaluate_all(sizes)
     for explorable in map(reach, explorables.all()):
-        assert explorable.bounding_box()["height"] <= SMALL_PHONE["height"]
+        assert explorable.bounding_box()["height"] <= SMALL_PHONE["height"] - HEADER
         picture = explorable.locator(".explorable-panels")
         height = picture.bounding_box()["height"]
         for control in explorable.locator("input, select").all():
