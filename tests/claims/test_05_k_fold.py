@@ -1,13 +1,16 @@
+"""Chapter 5: bias and variance, and what K-fold cross-validation estimates."""
+
 from itertools import permutations, product
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from numpy.random import Generator
 from scipy.optimize import curve_fit
 
 import lectures_lib as ll
-from tests.support import assert_mean, problems, refitted_residuals
+from tests.support import assert_mean, problems, refitted_residuals, seeds
 
 
 def least_squares(X, y):
@@ -150,3 +153,88 @@ def test_screening_is_honest_only_inside_the_loop():
         excess.append(inside - (1 + coef @ coef))
     assert np.mean(before) < 0.8
     assert_mean(excess, 0)
+
+
+@pytest.mark.claim("thm-bias-variance")
+@given(seeds)
+def test_the_decomposition_for_a_prediction_that_is_not_linear(seed):
+    rng = np.random.default_rng(seed)
+    new = rng.exponential(size=(5, 1))  # five equally likely responses
+    samples = np.array(list(product(rng.normal(size=4), repeat=3)))
+    prediction = np.median(samples, axis=1) ** 2
+    parts = new.var() + (prediction.mean() - new.mean()) ** 2 + prediction.var()
+    assert np.mean((new - prediction) ** 2) == pytest.approx(parts)
+
+
+@pytest.mark.claim("cor-kfold-in-sample")
+@given(seeds, st.integers(1, 3))
+def test_in_sample_error_of_least_squares_over_every_pattern_of_signs(seed, slopes):
+    rng, n, sigma = np.random.default_rng(seed), 5, 1.5
+    mean, X = rng.normal(size=n), rng.normal(size=(n, slopes))
+    errors = sigma * np.array(list(product([-1, 1], repeat=2 * n))).T
+    fit = ll.ols(X, mean[:, None] + errors[:n])
+    misses = np.sum((mean[:, None] + errors[n:] - fit.fitted) ** 2, axis=0)
+    assert misses.mean() == pytest.approx((n + fit.p) * sigma**2 + ll.ols(X, mean).rss)
+
+
+@pytest.mark.claim("prop-kfold-stderr")
+def test_variance_of_err_and_its_estimate_over_every_sample_of_six_rows():
+    K, Y = 3, np.array(list(product([0.0, 1, 5], repeat=6))).T
+    cv = ll.kfold_cv(ll.ols(np.empty((6, 0)), Y), folds=np.arange(6) % K)
+    err = np.asarray(cv.fold_errors)
+    v, rho = err[0].var(), np.corrcoef(err)[0, 1]
+    assert rho > 0
+    assert np.var(cv.error) == pytest.approx(K * v * (1 + (K - 1) * rho))
+    assert np.mean(cv.stderr**2) == pytest.approx(K * v * (1 - rho))
+
+
+def stderr_over_true_sd(draw, n, slopes, k):
+    rng = np.random.default_rng([n, slopes, k])
+    fits = [
+        ll.ols(draw(rng, size=(n, slopes)), rng.normal(size=(n, 100)))
+        for _ in range(60)
+    ]
+    results = [ll.kfold_cv(fit, k, rng=rng) for fit in fits]
+    squares = np.mean([cv.stderr**2 for cv in results])
+    return np.sqrt(squares / np.var([cv.error for cv in results]))
+
+
+@pytest.mark.parametrize("slopes", [1, 4, 10])
+@pytest.mark.parametrize("draw", [Generator.normal, Generator.uniform])
+def test_the_standard_error_of_two_folds_falls_short(draw, slopes):
+    assert stderr_over_true_sd(draw, 40, slopes, k=2) < 0.9
+
+
+@pytest.mark.parametrize("k", [5, 10])
+@pytest.mark.parametrize("draw", [Generator.normal, Generator.uniform])
+def test_the_shortfall_grows_with_the_model_and_fades_with_the_rows(draw, k):
+    assert stderr_over_true_sd(draw, 40, 10, k) < 0.85
+    assert stderr_over_true_sd(draw, 40, 1, k) > 0.9
+    assert stderr_over_true_sd(draw, 400, 10, k) > 0.9
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("draw", [Generator.normal, Generator.exponential])
+def test_shared_folds_steady_the_difference_between_similar_models(draw, seed):
+    rng = np.random.default_rng(seed)
+    X, Y = draw(rng, size=(60, 4)), draw(rng, size=(60, 500))
+    small, large = (ll.kfold_cv(ll.ols(X[:, :p], Y), 5, rng=seed) for p in (3, 4))
+    paired = np.sqrt(5) * np.std(
+        np.asarray(large.fold_errors - small.fold_errors), 0, ddof=1
+    )
+    assert np.median(paired / np.hypot(small.stderr, large.stderr)) < 0.3
+
+
+@pytest.mark.parametrize("horizon", [5, 10])
+@pytest.mark.parametrize("draw", [Generator.normal, Generator.exponential])
+def test_only_training_on_the_past_finds_the_error_of_a_forecast(draw, horizon):
+    steps = draw(np.random.default_rng(horizon), size=(60, 4000))
+    t, walks = np.arange(60), np.cumsum(steps - steps.mean(), axis=0)
+
+    def nearest(t, y):
+        return lambda new: y[abs(new[:, None] - t).argmin(axis=1)]
+
+    pairs = [(t[:start], t[start : start + horizon]) for start in (30, 40, 50)]
+    forward = ll.cross_validate(nearest, t, walks, folds=pairs)
+    assert_mean(forward.error / (3 * horizon), (horizon + 1) / 2)
+    assert ll.cross_validate(nearest, t, walks, 5, rng=0).error.mean() / 60 < 1.5

@@ -159,3 +159,33 @@ def test_the_criteria_agree_on_logged_engel():
 def test_gcv_picks_degree_12_on_motor():
     fits = polynomials(ll.load_data("motor"), "accel", "times", 20)
     assert choice(ll.gcv, fits) == 12
+
+
+@pytest.mark.parametrize(("n", "p"), [(40, 20), (30, 10), (100, 40)])
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda rng, size: rng.normal(size=size),
+        lambda rng, size: rng.uniform(-(3**0.5), 3**0.5, size),
+    ],
+)
+def test_gcv_and_cv_follow_the_test_error_and_not_the_in_sample_error(draw, n, p):
+    rng, rows = np.random.default_rng(p), []
+    for _ in range(150):
+        fit = ll.ols(draw(rng, (n, p - 1)), rng.normal(size=(n, 20)))
+        test = 1 + np.sum(np.asarray(fit.coef) ** 2, axis=0)
+        rows.append([test, ll.gcv(fit) / n, ll.loo_cv(fit) / n])
+    test, gcv, cv = np.mean(rows, axis=(0, 2))
+    assert (gcv, cv) == pytest.approx((test, test), rel=0.06)
+    assert abs(gcv - test) < abs(gcv - (1 + p / n)) / 2
+
+
+@pytest.mark.parametrize("n", [500, 2000])
+@pytest.mark.parametrize("spread", [abs, lambda x: np.exp(1.5 * x)])
+def test_unequal_variance_leaves_the_scores_close_but_not_the_choices(spread, n):
+    x = np.linspace(-1, 1, n)
+    Y = spread(x)[:, None] * np.random.default_rng(n).normal(size=(n, 400))
+    fits = [ll.ols(np.vander(x, p), Y) for p in range(2, 7)]
+    cv, gcv = (np.array([score(fit) for fit in fits]) for score in (ll.loo_cv, ll.gcv))
+    assert abs(cv / gcv - 1).max() < 20 / n
+    assert np.mean(cv.argmin(axis=0) != gcv.argmin(axis=0)) > 0.1
