@@ -48,3 +48,19 @@ def test_every_figure_and_explorable_is_printed_as_an_image(edition):
         if any("image" in kind or "plotly" in kind for kind in output.get("data", {}))
     ]
     assert listing.count(b" image ") >= len(figures) > 0
+
+
+def test_the_glossary_gives_the_pages_on_which_its_terms_are_used(edition):
+    pages = pdftotext(edition, "-layout").split("\f")
+    by_number = {page.split()[-1]: page for page in pages if page.strip()}
+    glossary = "\n".join(page for page in pages if page.lstrip().startswith("Glossary"))
+    entry = r"(?m)^(\S.*)\n(?: +\S.*\n)*? +(?:.*[.”] +)?(\d+(?:, \d+)*)$"
+    entries = re.findall(entry, glossary)
+    assert len(entries) > 10 or not glossary
+    named = [
+        term[:5].lower() in " ".join(by_number[number].lower().split())
+        for term, numbers in entries
+        for number in numbers.split(", ")
+    ]
+    # A few uses are in other words, as "LOO" is for leave-one-out.
+    assert named.count(False) <= len(named) / 10
