@@ -10,7 +10,7 @@ from scipy import linalg
 
 from ._arrays import ROUNDING, Floats, Integers
 from ._inputs import checks
-from ._numerics.blocks import column_squares
+from ._numerics.blocks import column_squares, threads_for
 from ._numerics.projection import project
 from ._refusals import contains
 
@@ -94,9 +94,10 @@ def stable_solver(fit: LinearFit) -> Callable[[Floats, Floats], Any]:
     """A `solve` for I - H_GG, which raises LinAlgError rather than lose digits."""
 
     def solve(A: Floats, b: Floats) -> Any:
-        # Cholesky fails if and only if an eigenvalue is below the least slack.
-        np.linalg.cholesky(A - fit._solution.least_slack * np.eye(len(A)))
-        return np.linalg.solve(A, b)
+        with threads_for(A.size):
+            # Cholesky fails if and only if an eigenvalue is below the least slack.
+            np.linalg.cholesky(A - fit._solution.least_slack * np.eye(len(A)))
+            return np.linalg.solve(A, b)
 
     return solve
 

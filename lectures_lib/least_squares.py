@@ -63,6 +63,7 @@ class LinearFit(refusals.Fitted):
     """What least squares and ridge share: ŷ = Hy, for an H that y does not change."""
 
     df_resid: Any
+    aliased: tuple[str, ...] = ()
 
     def __init__(self, design: Design) -> None:
         X, Y, constant = design.X, design.Y, design.constant
@@ -77,8 +78,14 @@ class LinearFit(refusals.Fitted):
     @property
     def coef(self) -> Any:
         """The coefficients by column: a Series, or a p × m DataFrame."""
+        return labelled(self.beta, as_labels(*self.names))
+
+    @property
+    def beta(self) -> Any:
+        """`coef` as an array. For least squares, β̂ solves Rβ̂ = Q'y, where X = QR."""
         solution = self._solution
-        return self._by_column(solution.unshift(solution.weights, solution.y_shift))
+        beta = solution.unshift(solution.weights, solution.y_shift)
+        return self._per_response(self._blank_aliased(beta))
 
     @property
     def fitted(self) -> Any:
@@ -122,8 +129,10 @@ class LinearFit(refusals.Fitted):
     def _per_response(self, values: Floats) -> Statistic:
         return per_response(values, self._design.vector_response)
 
-    def _by_column(self, values: Floats) -> Any:
-        return labelled(self._per_response(values), as_labels(*self.names))
+    def _blank_aliased(self, values: Floats) -> Floats:
+        if self.aliased:
+            values[np.isin(self.names, self.aliased)] = np.nan
+        return values
 
 
 class Fit(LinearFit):
@@ -151,7 +160,7 @@ class Fit(LinearFit):
         self.p = len(kept)  #: The dimension of the model: the rank of X.
         self.df_resid = self.n - self.p  #: The residual degrees of freedom, n - p.
         #: The columns that are combinations of earlier ones.
-        self.aliased = [name for j, name in enumerate(self.names) if j not in kept]
+        self.aliased = tuple(x for j, x in enumerate(self.names) if j not in kept)
         if self.aliased:
             warnings.warn(
                 "Aliased, as a combination of the other columns: "
@@ -181,9 +190,14 @@ class Fit(LinearFit):
 
     @property
     def stderr(self) -> Any:
-        """The standard errors: the roots of the diagonal of σ̂² (X'X)⁻¹."""
+        """The standard errors of the coefficients, labelled as `coef` is."""
+        return labelled(self.se, as_labels(*self.names))
+
+    @property
+    def se(self) -> Any:
+        """`stderr` as an array: the roots of the diagonal of σ̂² (X'X)⁻¹."""
         lengths = np.hypot.reduce(self.coef_factor, axis=1, keepdims=True, initial=0)
-        return self._by_column(np.sqrt(self.sigma2) * lengths)
+        return self._per_response(self._blank_aliased(np.sqrt(self.sigma2) * lengths))
 
     @property
     def loglik(self) -> Statistic:
@@ -211,8 +225,8 @@ class Fit(LinearFit):
         x1          1.1 0.51962   2.117  0.168
         """
         refusals.require_one_response(self, "summary")
-        coef, perfect = np.ravel(self.coef), not np.all(self.rss)
-        stderr = np.ravel(self.stderr) if self.n > self.p else np.nan
+        coef, perfect = self.beta.ravel(), not np.all(self.rss)
+        stderr = self.se.ravel() if self.n > self.p else np.nan
         t, pvalue = t_statistic(coef, np.nan if perfect else stderr, self.n - self.p)
         note = np.where(np.isnan(coef), "aliased", "perfect fit" if perfect else "")
         columns = {"coef": coef, "stderr": stderr, "t": t, "pvalue": pvalue}
@@ -225,8 +239,7 @@ class Fit(LinearFit):
         errors are independent and normal with one variance, and y did not choose it.
         """
         t = self._t_quantile(level)
-        coef, se = np.ravel(self.coef), np.ravel(self.stderr)
-        ends = np.array([coef - t * se, coef + t * se]).T
+        ends = np.column_stack([self.beta - t * self.se, self.beta + t * self.se])
         return Table(ends, as_labels(*self.names), as_labels("lower", "upper"))
 
     def predict_interval(
@@ -259,14 +272,6 @@ class Fit(LinearFit):
         refusals.require_one_response(self, "An interval")
         refusals.require_imperfect(self, "The interval")
         return -float(stdtrit(self.n - self.p, (1 - level) / 2))
-
-    def _blank_aliased(self, values: Floats) -> Floats:
-        if self.aliased:
-            values[np.isin(self.names, self.aliased)] = np.nan
-        return values
-
-    def _by_column(self, values: Floats) -> Any:
-        return super()._by_column(self._blank_aliased(values))
 
 
 def log_likelihood(rss: Statistic, n: int) -> Statistic:

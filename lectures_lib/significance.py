@@ -68,7 +68,7 @@ def t_test(fit: Fit, name: str) -> "TTest":
     refusals.require_coefficient(fit, str(name))
     refusals.require_imperfect(fit, "The test")
     j, df = fit.names.index(str(name)), fit.n - fit.p
-    T, pvalue = t_statistic(fit.coef.values[j], fit.stderr.values[j], df)
+    T, pvalue = t_statistic(fit.beta[j], fit.se[j], df)
     return TTest(T, df, pvalue)
 
 
@@ -94,7 +94,7 @@ def linear_test(fit: Fit, restrictions: str) -> "FTest":
     A, c = read_restrictions(restrictions, list(fit.names))
     refusals.require_testable(fit, A, c)
     A, c = in_echelon_form(fit, A, c)
-    beta = np.nan_to_num(fit.coef.values)  # A has zeros for any aliased column
+    beta = np.nan_to_num(fit.beta)  # A has zeros for any aliased column
     d, gap = len(A), (beta.T @ A.T - c).T
     F = plain(quadratic_form(gap, A @ fit.coef_factor) / (d * fit.sigma2))
     return FTest(F, (d, fit.df_resid), f_pvalue(F, d, fit.df_resid))

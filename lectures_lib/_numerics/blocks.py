@@ -34,11 +34,11 @@ def column_squares(A: Floats) -> Any:
 
 def threads_for(entries: int, columns: int = 0) -> AbstractContextManager[None]:
     """A context for work on so many entries. Only many columns keep their threads."""
-    return nullcontext() if entries < SMALL or columns >= WIDE else _one_thread()
+    return nullcontext() if entries < SMALL or columns >= WIDE else one_thread()
 
 
 @contextmanager
-def _one_thread() -> Iterator[None]:
+def one_thread() -> Iterator[None]:
     # The limit is the whole process's. Whichever Python thread leaves undoes the latest
     # limit, not its own, so that the last to leave restores what the first one found.
     with _lock:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 from .._arrays import Floats
-from .blocks import blocks, column_squares, threads_for
+from .blocks import blocks, column_squares, one_thread, threads_for
 
 WELL_CONDITIONED = 50  # Z'Z costs about κ²ε, so below this κ twelve digits are left
 
@@ -36,13 +36,14 @@ def by_cholesky(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors
         return None
     # Fitting the first fit's residuals restores the digits that Z'Z cost it.
     coordinates = inverse.T @ moments
-    weights, moments[:] = inverse @ coordinates, 0
+    weights, moments[:], rss = inverse @ coordinates, 0, np.zeros(Y.shape[1])
     for rows in blocks(len(X)):
         Z = X[rows] - shift
         e[rows] -= Z @ weights
         moments += Z.T @ e[rows]
+        rss += np.square(e[rows]).sum(axis=0)
     step = inverse.T @ moments
-    rss = np.maximum(column_squares(e) - column_squares(step), 0)
+    rss = np.maximum(rss - column_squares(step), 0)
     settled = (column_squares(step) < 1e-26 * rss).all()
     return Factors(R, coordinates + step, rss, e if settled else None, squared=True)
 
@@ -63,11 +64,11 @@ def by_reflections(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Fact
             top, rest = coordinates[:, some], Y[rows, some] - y_shift[some]
             if rest.flags.f_contiguous:
                 top, rest, _ = lapack.dtpmqrt(0, V, T, top, rest, "L", "T", 1, 1)
+                rss[some] += np.square(rest).sum(axis=0)  # summed in pairs: more digits
             else:  # the transposes are in the column order that LAPACK needs
                 top, rest, _ = lapack.dtpmqrt(0, V, T, top.T, rest.T, "R", "N", 1, 1)
-                top, rest = top.T, rest.T
+                top, rss[some] = top.T, rss[some] + column_squares(rest.T)
             coordinates[:, some] = top
-            rss[some] += column_squares(rest)
     return Factors(R, coordinates, rss)
 
 
@@ -90,6 +91,6 @@ def singular_values(A: Floats) -> tuple[Floats, Floats, Floats]:
     """U, s, V with A = U diag(s) V', by Jacobi's method: accurate in any units."""
     if not A.size:
         return np.eye(0), np.empty(0), A.T
-    with threads_for(A.size):
+    with one_thread():
         scaled, V, U, work, *_ = lapack.dgejsv(A.T, joba=2)
     return U, scaled * (work[0] / work[1]), V

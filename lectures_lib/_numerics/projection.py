@@ -45,7 +45,8 @@ class Solution:
         """(X - shift)[rows] @ matrix, without a second copy of those rows."""
         X = self.problem.X
         X, chosen = (X[rows], None) if isinstance(rows, slice) else (X, rows)
-        product = np.empty((len(X if chosen is None else chosen), matrix.shape[1]))
+        shape = len(X if chosen is None else chosen), matrix.shape[1]
+        product = np.empty(shape, order="F" if shape[0] > shape[1] else "C")
         for some in blocks(len(product)):
             Z = X[some if chosen is None else chosen[some]] - self.shift
             np.matmul(Z, matrix, out=product[some])
@@ -143,7 +144,7 @@ def project(problem: Problem) -> Projection:
             weights[kept] = qr.back_substitute(R[:, kept], coordinates)
 
     y_noise = rounding_noise(y_lengths, y_shift, n, y_rounding)
-    imperfect = stands_out(np.sqrt(rss), noise[:, None] * weights, y_noise)
+    imperfect = stands_out(np.sqrt(rss), noise, weights, y_noise)
     rss *= imperfect & (len(kept) < n)
     condition = qr.condition(lengths, hat_root)
     least_slack = min(0.5, 1e-6 * (condition**2 if squared else condition))
@@ -167,4 +168,4 @@ def _inverse_if_independent(R: Floats, noise: Floats) -> Floats | None:
     if len(R) < R.shape[1] or not (np.abs(R.diagonal()) > noise).all():
         return None
     inverse = qr.invert(R)
-    return inverse if stands_out(1, noise[:, None] * inverse).all() else None
+    return inverse if stands_out(1, noise, inverse).all() else None

@@ -14,21 +14,21 @@ def rounding_noise(lengths: Floats, shift: Floats, n: int, rounding: Any) -> Any
     return rounding * (lengths + np.abs(shift) * n**0.5)
 
 
-def stands_out(distance: Any, carried: Floats, own: Any = 0) -> Any:
+def stands_out(distance: Any, noise: Floats, coefficients: Floats, own: Any = 0) -> Any:
     """Whether a vector is further from a space than rounding error can account for.
 
-    That is its `own` noise, and what is `carried` in by the columns that explain it:
-    for each of them a row, which holds its noise times its coefficient.
+    That is its `own` noise, plus the `noise` of each column that explains it, times
+    the size of that column's coefficient.
     """
-    return distance > own + np.abs(carried).sum(axis=0)
+    return distance > own + np.einsum("k,k...->...", noise, np.abs(coefficients))
 
 
 def independent_columns(A: Floats, noise: Floats, n: int) -> Integers:
     """The columns, at most n, that stand out from the earlier ones, by Gram-Schmidt."""
     m, most, kept = len(A), min(n, len(A)), list[int]()
-    # Below each column ride the terms of its carried noise, changed by the same steps.
+    # Below each column ride its coefficients on the kept ones, changed by each step.
     V = np.zeros((m + most, A.shape[1]), order="F")
-    V[:m] = A
+    V[:m], carried = A, np.zeros(most)
     for panel in blocks(A.shape[1], 32):
         live = V[: m + min(most, len(kept) + 32)]
         Q = live[:, panel][:, :0]
@@ -37,8 +37,10 @@ def independent_columns(A: Floats, noise: Floats, n: int) -> Integers:
             v -= Q @ (v[:m] @ Q[:m])
             v -= Q @ (v[:m] @ Q[:m])  # a second time makes it orthogonal to the end
             distance = blas.dnrm2(v[:m])
-            if len(kept) < most and stands_out(distance, v[m:], noise[j]):
-                v[m + len(kept)] = noise[j]
+            if len(kept) < most and stands_out(
+                distance, carried[: len(v) - m], v[m:], noise[j]
+            ):
+                v[m + len(kept)], carried[len(kept)] = 1, noise[j]
                 kept.append(j)
                 Q = live[:, panel][:, : Q.shape[1] + 1]
                 Q[:, -1] = v / distance

@@ -21,8 +21,8 @@ BATCH_FLOATS = 2**16  # larger batches are split, so that they stay in the cache
 class Models(NamedTuple):
     """A batch of models, with what each leaves of the undecided columns and of y.
 
-    A vector's entries are the n fitted rows, then any held-out row, then the rounding
-    noise that each column has passed into it. Only the first n count as its length.
+    A vector's entries are the n fitted rows, then any held-out row, then how much of
+    each column has gone into it. Only the first n count as its length.
     """
 
     subset: Integers  # bit t is set if term t is in the model
@@ -47,7 +47,9 @@ def sweep(
 
     def squared_length(vectors: Floats, rank: Integers) -> Any:
         squares = column_squares(vectors[:, :n].T)
-        return squares * (stands_out(squares**0.5, vectors[:, rows:].T) & (rank < n))
+        return squares * (
+            stands_out(squares**0.5, noise, vectors[:, rows:].T) & (rank < n)
+        )
 
     def add_column(models: Models) -> Models:
         column, later = models.vectors[:, 0], models.vectors[:, 1:]
@@ -77,6 +79,6 @@ def sweep(
             yield from decide(half, t + 1)
 
     ordered = np.vstack([fitted, data[held_out]]) - shift
-    vectors, nothing = np.hstack([ordered.T, np.diag(noise)]), np.zeros(1, np.intp)
+    vectors, nothing = np.hstack([ordered.T, np.eye(len(noise))]), np.zeros(1, np.intp)
     empty = Models(nothing, nothing, np.zeros((1, n)), vectors[None])
     return decide(add_column(empty), 0)
