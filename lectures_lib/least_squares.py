@@ -77,7 +77,7 @@ class LinearFit(refusals.Fitted):
 
     @property
     def coef(self) -> Any:
-        """The coefficients by column: a Series, or a p × m DataFrame."""
+        """The coefficients by column, as a Series, or a p × m DataFrame."""
         return labelled(self.beta, as_labels(*self.names))
 
     @property
@@ -104,7 +104,7 @@ class LinearFit(refusals.Fitted):
 
     @property
     def leverage(self) -> Floats:
-        """The leverages h: the diagonal of H = QQ', so each is ‖its row of Q‖²."""
+        """The leverages h, on the diagonal of H = QQ'. Each is ‖its row of Q‖²."""
         return self._leverage.copy()
 
     @cached_property
@@ -157,7 +157,7 @@ class Fit(LinearFit):
     def __init__(self, design: Design) -> None:
         super().__init__(design)
         kept = set(self._solution.kept.tolist())
-        self.p = len(kept)  #: The dimension of the model: the rank of X.
+        self.p = len(kept)  #: The rank of X, intercept included.
         self.df_resid = self.n - self.p  #: The residual degrees of freedom, n - p.
         #: The columns that are combinations of earlier ones.
         self.aliased = tuple(x for j, x in enumerate(self.names) if j not in kept)
@@ -195,7 +195,7 @@ class Fit(LinearFit):
 
     @property
     def se(self) -> Any:
-        """`stderr` as an array: the roots of the diagonal of σ̂² (X'X)⁻¹."""
+        """`stderr` as an array, the roots of the diagonal of σ̂² (X'X)⁻¹."""
         lengths = np.hypot.reduce(self.coef_factor, axis=1, keepdims=True, initial=0)
         return self._per_response(self._blank_aliased(np.sqrt(self.sigma2) * lengths))
 

@@ -45,8 +45,7 @@ class Solution:
         """(X - shift)[rows] @ matrix, without a second copy of those rows."""
         X = self.problem.X
         X, chosen = (X[rows], None) if isinstance(rows, slice) else (X, rows)
-        shape = len(X if chosen is None else chosen), matrix.shape[1]
-        product = np.empty(shape, order="F" if shape[0] > shape[1] else "C")
+        product = np.empty((len(X if chosen is None else chosen), matrix.shape[1]))
         for some in blocks(len(product)):
             Z = X[some if chosen is None else chosen[some]] - self.shift
             np.matmul(Z, matrix, out=product[some])
