@@ -174,7 +174,7 @@ def test_a_linear_hypothesis_is_a_pair_of_nested_models(problem, seed):
         " + ".join(
             f"({w:.17f}) * {name}" for w, name in zip(row, fit.coef.index, strict=True)
         )
-        + f" = ({value:.17f})"
+        + f" = {value:.17f}"
         for row, value in zip(C, c, strict=True)
     ]
     test = ll.linear_test(fit, ", ".join(equations))
