@@ -42,8 +42,8 @@ function explore(root, { controls, panels, marks, states, colors }) {
       const extreme = values.some((v) => v && Math.abs(Math.log10(Math.abs(v)) - 1) > 5.5);
       return { values, labels: values.map((v) => written(v, extreme, high >= 1e4)) };
     });
-    const fits = ({ labels }) => labels.length <= Math.min(9, Math.max(3, room / em / size(labels)));
-    return choices.find(fits) ?? choices.at(-1);
+    const fits = ({ labels }) => labels.length <= Math.min(9, room / em / size(labels));
+    return choices.find((choice, i) => fits(choice) || !(choices[i + 1]?.values.length > 1)); // keep two
   }
 
   function written(value, extreme, useGrouping) {
