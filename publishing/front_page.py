@@ -26,7 +26,7 @@ def escape_settings(
     app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: Any
 ) -> None:
     """The theme would read these as HTML."""
-    for name in "docstitle", "root_title", "author", "copyright":
+    for name in "docstitle", "pagetitle", "root_title", "author", "copyright":
         context[name] = escape(context.get(name, ""))
 
 

@@ -45,8 +45,6 @@ sphinx:
     toc_object_entries_show_parents: hide
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code
-    togglebutton_hint: Show
-    togglebutton_hint_hide: Hide
     autodoc_member_order: bysource
     autodoc_typehints: none
     napoleon_google_docstring: false
