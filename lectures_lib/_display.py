@@ -32,11 +32,16 @@ def format_number(value: Any) -> str:
     """Five significant digits, or all the digits before the point up to nine."""
     if np.ndim(value):
         return f"[{np.size(value)} values]"
+    if value == sys.float_info.min:  # a p-value, wherever the user has moved it
+        return repr(TinyPValue(value))
     return f"{value:.0f}" if 1e5 <= abs(value) + 0.5 < 1e9 else f"{value:.5g}"
 
 
 def format_pvalue(pvalue: Any) -> str:
-    if np.ndim(pvalue) or pvalue == 0:  # only the user's own rounding gives a 0
+    """Three digits. A user may have put anything in a column of p-values."""
+    if not isinstance(pvalue, float | np.ndarray):
+        return str(pvalue)
+    if np.ndim(pvalue) or not 0 < pvalue <= 1:
         return format_number(pvalue)
     return f"{as_pvalue(pvalue):.3g}"
 
@@ -72,8 +77,11 @@ class Table(pd.DataFrame):
         return str(self._shown().to_html(border=0, classes=classes, **self._format()))
 
     def _shown(self) -> pd.DataFrame:
-        no_notes = "note" in self.columns and not self["note"].astype(bool).any()
-        return self.drop(columns="note") if no_notes else self
+        """The table without any column of notes that is empty."""
+        columns = self.items()
+        return self.loc[
+            :, [k != "note" or c.fillna("").ne("").any() for k, c in columns]
+        ]
 
     def _format(self) -> dict[str, Any]:
         too_long = len(self) > (pd.get_option("display.max_rows") or len(self))

@@ -11,7 +11,10 @@ import pandas as pd
 
 from .._arrays import Floats
 
+INTERCEPT = "Intercept"
 LARGEST = 1e140  # sums of squares of anything larger may overflow
+MOST_COLUMNS = 4000  # of a formula's design
+MOST_NUMBERS = 500_000_000  # in it: 4 GB
 
 
 def show(value: object) -> str:
@@ -65,18 +68,18 @@ def require_present(values: Any, name: str, index: pd.Index | None) -> None:
 
 
 def require_finite(
-    matrix: Floats, names: Sequence[str] | str, index: pd.Index | None
+    matrix: Floats, names: Sequence[str] | str, index: pd.Index | None, start: int = 0
 ) -> None:
     """Refuse NaN, infinity and overflow. One name stands for the whole matrix."""
     flat = matrix.ravel(order="K")
-    if np.einsum("i,i", flat, flat) < LARGEST**2:
+    if np.vdot(flat, flat) < LARGEST**2:
         return
     for row, column in np.argwhere(~(np.abs(matrix) < LARGEST))[:1]:
         if isinstance(names, str):
             name = names if matrix.shape[1] == 1 else f"Column {column} of {names}"
         else:
             name = f"Column {names[column]!r}"
-        value, where = matrix[row, column], row_name(index, row)
+        value, where = matrix[row, column], row_name(index, start + row)
         if np.isnan(value):
             raise missing(name, where)
         if np.isfinite(value):
@@ -115,6 +118,18 @@ def require_same_index(
                 f"{show(other)}), so they may not be the same rows. Take both from one "
                 "DataFrame, after any sorting, filtering or dropna."
             )
+
+
+def too_large(cause: str) -> ValueError:
+    return ValueError(
+        f"A formula may make at most {MOST_COLUMNS:,} columns and {MOST_NUMBERS:,} "
+        f"numbers. {cause}. Use fewer interactions, or group the levels."
+    )
+
+
+def require_size(rows: int, columns: int, what: str) -> None:
+    if columns > MOST_COLUMNS or rows * columns > MOST_NUMBERS:
+        raise too_large(f"{what} makes {columns:,} columns of {rows:,} rows")
 
 
 def require_distinct(names: Sequence[str]) -> None:

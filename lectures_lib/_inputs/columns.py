@@ -1,61 +1,127 @@
-"""Read a user's column as numbers or as a factor, and catch what a file mangled."""
+"""Read a user's table, and each column of it as numbers, conditions or labels."""
 
-import re
-import unicodedata
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from .._arrays import ROUNDING, Floats
-from .checks import require_present, row_name, show
+from .._arrays import ROUNDING, Floats, Integers
+from . import checks
+from .guesses import refuse_numbers_as_text
 
-NUMBER_KINDS = {"integer", "floating", "mixed-integer-float", "decimal", "boolean"}
-NUMBER = re.compile(r"[^\w]*\d[\d\s.,'’]*([eE][-+]?\d+)?[^\w]*")  # -1,5  $1 200  12%
-STARTS_AS_NUMBER = re.compile(r"([A-Z]{3} )?\W*\d.*")  # 12 kg  EUR 12  2024-01-31
-MANY_LEVELS = 12
-MISSING_MARK = re.compile(r"[\s?.*_–—-]*|#.*[!?]|#?n[/.]?a\.?|nan|null|missing")
+NUMBER_TYPES = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
 
 
-def holds_numbers(column: pd.Series) -> bool:
-    if column.dtype == object:
-        return infer_dtype(column, skipna=True) in NUMBER_KINDS | {"empty"}
-    return column.dtype.kind in "biuf"
+class Labels(NamedTuple):
+    codes: Integers  # each row's position among the levels
+    levels: pd.Index  # in order of appearance
+
+
+def as_table(data: Any, wanted: list[str] | None = None) -> pd.DataFrame:
+    """A table with text for headings. A Series is a row or column of those `wanted`."""
+    if isinstance(data, pd.Series) and wanted is not None:
+        data = _row_or_column(data, wanted)
+    elif isinstance(data, Mapping):
+        labelled = [name for name in data if isinstance(data[name], pd.Series)]
+        for name in labelled[1:]:
+            pair = f"Columns {labelled[0]!r} and {name!r}"
+            checks.require_same_rows(data[labelled[0]], data[name], pair)
+        single_row = data and all(np.ndim(column) == 0 for column in data.values())
+        data = pd.DataFrame(dict(data), index=[0] if single_row else None)
+    elif not isinstance(data, pd.DataFrame):
+        raise ValueError(
+            "A formula takes its data as a DataFrame or a dict of columns, not as a "
+            f"{type(data).__name__}."
+        )
+    checks.require_rows(len(data))
+    if data.columns.inferred_type != "string":
+        data = data.set_axis([str(name) for name in data.columns], axis=1)
+    return data  # type: ignore[no-any-return]
+
+
+def _row_or_column(series: pd.Series, wanted: list[str]) -> pd.DataFrame:
+    headed = series.index.inferred_type == "string"
+    if wanted != [str(series.name)] and (headed or len(wanted) > 1):
+        if not wanted or any(str(label) in wanted for label in series.index):
+            return series.astype(object).to_frame().T.infer_objects()
+    elif series.name is None and wanted:
+        return series.to_frame(wanted[0])
+    return series.to_frame()
+
+
+def column_of(data: pd.DataFrame, name: str) -> pd.Series:
+    if name not in data.columns:
+        message = checks.unknown("column", name, data.columns)
+        if any(heading.startswith("Unnamed: ") for heading in data.columns[1:]) or (
+            data.shape[1] == 1 and data.index.nlevels > 1
+        ):
+            message += " If a title stands above the header, give read_csv skiprows=."
+        elif data.shape[1] == 1 and set(data.columns[0]) & set(";,\t| "):
+            message += " The file was read as one column: give read_csv its sep=."
+        elif any(name in h and not h.isidentifier() for h in data.columns):
+            message += " In a formula, a name with spaces or signs goes in backticks."
+        raise ValueError(message)
+    if not data.columns.is_unique:
+        checks.require_distinct([label for label in data.columns if label == name])
+    return data[name]
+
+
+def kind_of(column: pd.Series) -> str:
+    """One of "number", "condition" and "labels", by the values held."""
+    found = infer_dtype(column, skipna=True) if column.dtype == object else ""
+    if column.dtype.kind == "b" or found == "boolean":
+        return "condition"
+    return "number" if column.dtype.kind in "iuf" or found in NUMBER_TYPES else "labels"
+
+
+def read_column(column: pd.Series, kind: str) -> Any:
+    """A complete column of this kind, as floats, Booleans or Labels."""
+    name = f"Column {checks.show(column.name)}"
+    if kind == "labels":
+        return as_labels(column, name)
+    numbers = as_numbers(column, name)
+    checks.require_finite(numbers[:, None], name, column.index)
+    if kind == "condition" and not ((numbers == 0) | (numbers == 1)).all():
+        raise ValueError(f"{name} must hold True or False, as it did in the fit.")
+    return numbers == 1 if kind == "condition" else numbers
+
+
+def as_labels(column: pd.Series, name: str) -> Labels:
+    codes, levels = column.factorize()
+    if codes.min() < 0:
+        raise checks.missing(name, checks.row_name(column.index, codes.argmin()))
+    return Labels(codes, levels)
 
 
 def as_numbers(column: pd.Series, name: str) -> Floats:
     """The column as float64, with NaN where a value is missing."""
     if column.dtype == np.float64:
         return column.to_numpy()
-    if holds_numbers(column):
+    if kind_of(column) != "labels":
         return column.to_numpy(dtype=np.float64, na_value=np.nan)
-    _refuse_dates(column, name)
-    if column.dtype.kind == "c":
-        raise ValueError(f"{name} holds complex numbers; it must be real.")
-    if not isinstance(column.dtype, pd.CategoricalDtype):
-        _refuse_numbers_as_text(column, column.dropna().unique(), name)
+    refuse_dates(column, name)
+    if column.dtype != "category":
+        refuse_numbers_as_text(column, column.dropna().unique(), name)
     raise ValueError(
-        f"{name} must be numeric, but it holds labels such as {show(column.iloc[0])}. "
-        'A factor belongs on the right of a formula, as in ols("y ~ group", data).'
+        f"{name} must be numeric, but it holds labels such as "
+        f"{checks.show(column.iloc[0])}. A factor belongs on the right of a formula, "
+        'as in ols("y ~ group", data).'
     )
 
 
-def as_factor(column: pd.Series, name: str, *, declared: bool) -> pd.Series:
-    """The column as a categorical with no unused level.
-
-    Text that nobody `declared` to be a factor must also look like one.
-    """
-    require_present(column, name, column.index)
-    if isinstance(column.dtype, pd.CategoricalDtype):
-        return column.cat.remove_unused_categories()
-    factor = column.astype("category")
-    if not declared:
-        _refuse_dates(column, name)
-        _refuse_numbers_as_text(column, factor.cat.categories, name)
-        advice = " If it is a real level, say so with C(...) or a categorical dtype."
-        refuse_untidy_levels(column, factor.cat.categories, name, advice)
-    return factor
+def refuse_dates(values: Any, name: str) -> None:
+    """Dates and complex numbers are neither real numbers nor labels."""
+    found = infer_dtype(values)
+    if found == "complex":
+        raise ValueError(f"{name} holds complex numbers; it must be real.")
+    if found.startswith(("date", "time", "period")):
+        raise ValueError(
+            f"{name} holds dates or times, which have no unit. Convert them to days, "
+            "as in I((t - pd.Timestamp('2020-01-01')).dt.total_seconds() / 86400), or "
+            "write C(t) for a factor."
+        )
 
 
 def rounding_of(values: Any) -> float:
@@ -68,60 +134,3 @@ def rounding_of(values: Any) -> float:
         if not ((some == np.round(some)) & (abs(some) <= 2 / epsilon)).all():
             return epsilon
     return ROUNDING  # small whole numbers are stored exactly
-
-
-def _tidy(label: object) -> str:
-    """A label without its case, spaces, final full stop or choice of Unicode form."""
-    text = unicodedata.normalize("NFKC", str(label)).casefold()
-    return "".join(text.split()).removesuffix(".")
-
-
-def _refuse_dates(column: pd.Series, name: str) -> None:
-    if infer_dtype(column).startswith(("date", "time", "period")):
-        raise ValueError(
-            f"{name} holds dates or times, which have no unit. Convert them to "
-            "numbers, as in (t - t.min()).dt.total_seconds() / 86400 for days."
-        )
-
-
-def _refuse_numbers_as_text(column: pd.Series, levels: Any, name: str) -> None:
-    many = len(levels) > MANY_LEVELS or len(levels) == len(column)
-    pattern = STARTS_AS_NUMBER if many else NUMBER
-    numeric = sum(bool(pattern.fullmatch(str(level).strip())) for level in levels)
-    if 2 * numeric < max(1, len(levels)):
-        return
-    unreadable = pd.to_numeric(column, errors="coerce").isna() & column.notna()
-    wordy = unreadable & ~column.astype(str).str.fullmatch(NUMBER)  # "?" before "1,5"
-    first = (wordy if wordy.any() else unreadable).to_numpy().argmax()
-    raise ValueError(
-        f"{name} looks like numbers read as text: {row_name(column.index, first)} "
-        f"holds {show(column.iloc[first])}. Read the file again with read_csv's "
-        "na_values=, decimal= or thousands=, or convert with pd.to_numeric. If a "
-        "factor is meant, say so with C(...) or a categorical dtype."
-    )
-
-
-def refuse_untidy_levels(
-    column: pd.Series, levels: Any, name: str, advice: str = ""
-) -> None:
-    """Refuse a label that is a mark for missing, or another label typed differently."""
-    spellings: dict[str, object] = {}
-    for level in levels:
-        tidy = _tidy(level)
-        if MISSING_MARK.fullmatch(tidy) and not (tidy == "-" and "+" in levels):
-            problem = (
-                "which looks like a mark for a missing value. Read the file again "
-                f"with na_values=[{show(level)}], then use dropna."
-            )
-        elif column.name and tidy == _tidy(column.name) and len(tidy) > 1:
-            problem = "the column's own name, as if the header were repeated. Drop it."
-        elif tidy in spellings:
-            problem = (
-                f"which differs from the level {show(spellings[tidy])} only in the "
-                "way it is typed. Tidy the column, as with .str.strip().str.lower()."
-            )
-        else:
-            spellings[tidy] = level
-            continue
-        where = row_name(column.index, (column == level).to_numpy().argmax())
-        raise ValueError(f"{name} holds {show(level)} in {where}, {problem}{advice}")

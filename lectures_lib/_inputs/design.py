@@ -1,10 +1,10 @@
 """A checked design matrix and response, and how to make them from arrays."""
 
+import os
 import sys
-from collections import ChainMap
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -13,11 +13,12 @@ import pandas as pd
 
 from .._arrays import ROUNDING, Floats
 from . import checks
-from .columns import as_numbers, rounding_of
-from .table_faults import refuse_total_row
+from .columns import as_numbers, as_table, column_of, rounding_of
+from .guesses import refuse_total_row
 
-INTERCEPT = "Intercept"
-LIBRARY = str(Path(__file__).parents[1] / "_")[:-1]
+INTERCEPT = checks.INTERCEPT
+BLOCK = 32_768  # numbers to copy and check at a time, while they are in the cache
+LIBRARY = f"{Path(__file__).parents[1]}{os.sep}"
 
 
 class Term(NamedTuple):
@@ -67,7 +68,7 @@ def read_numbers(values: Any, name: str) -> Numbers:
             rounding[j] = rounding_of(series)
         return Numbers(matrix, [str(label) for label in values], rounding, False)
 
-    if np.ma.isMaskedArray(values):
+    if type(values) is not np.ndarray and np.ma.isMaskedArray(values):
         values = np.where(np.ma.getmaskarray(values), np.nan, values)
     array = np.asarray(values)
     if array.ndim not in (1, 2):
@@ -75,7 +76,7 @@ def read_numbers(values: Any, name: str) -> Numbers:
         raise ValueError(f"{name} must be a vector or a matrix, not {found}.")
     table = array[:, None] if array.ndim == 1 else array
     if array.dtype == np.float64 or array.dtype.kind in "biu":
-        rounding = np.full(table.shape[1], ROUNDING)
+        rounding = np.array([ROUNDING] * table.shape[1])
     elif array.dtype.kind == "f":
         rounding = np.array([rounding_of(column) for column in table.T])
     else:
@@ -105,9 +106,8 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
 
     names = [INTERCEPT] * add + given_names
     checks.require_distinct(names)
-    matrix = _copy(given.matrix, add)
-    checks.require_finite(matrix, names, index)
-    refuse_total_row(response.matrix[:, 0], given.matrix.T, index)
+    matrix = _checked_copy(given.matrix, names, index)
+    refuse_total_row(response.matrix[:, 0], matrix.T[add:], index)
     by_name = given.names is not None
     if by_name and not given.was_vector:
         for name in set(given_names).intersection(response.names or ()):
@@ -120,8 +120,8 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
         names=names,
         index=index,
         constant=0 if add else constant,
-        rounding=np.concatenate([[ROUNDING] * add, given.rounding]),
-        y_rounding=response.rounding.max(),
+        rounding=np.array([ROUNDING] * add + given.rounding.tolist()),
+        y_rounding=max(response.rounding.tolist()),
         label="y ~ " + (" + ".join(given_names) or ("1" if add else "0")),
         encode=partial(_new_rows, given_names, by_name, add),
     )
@@ -129,43 +129,46 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
 
 def from_formula(text: str, data: Any) -> Design:
     """The design for a formula, in the scope of whoever called the library."""
-    from .formula import from_formula  # formulaic is slow to import
+    from .formula import formula_design  # formulaic is slow to import
 
     caller: Any = sys._getframe()
     while caller.f_code.co_filename.startswith(LIBRARY):
         caller = caller.f_back
-    return from_formula(text, data, ChainMap(caller.f_locals, caller.f_globals))
+    return formula_design(text, data, caller)
 
 
 def constant_column(X: Floats) -> int | None:
     """The position of the first column that is constant and not zero."""
-    suspects = (X[:: 1 + len(X) // 16] == X[0]).all(axis=0) & (X[0] != 0)
-    for j in suspects.nonzero()[0]:
-        if (X[:, j] == X[0, j]).all():
+    for j in (X[0] == X[-1]).nonzero()[0].tolist():
+        column, first = X[:, j], X[0, j]
+        if first and (column[:100] == first).all() and (column == first).all():
             return int(j)
     return None
 
 
+@lru_cache(maxsize=64)
 def _default_names(name: str, count: int) -> list[str]:
     return [f"{name.lower()}{j + 1}" for j in range(count)]
 
 
-def _copy(X: Floats, add_intercept: bool) -> Floats:
-    shape = (len(X), add_intercept + X.shape[1])
-    matrix = np.empty_like(X, dtype=np.float64, shape=shape)
-    matrix[:, int(add_intercept) :] = X
-    matrix[:, : int(add_intercept)] = 1
+def _checked_copy(X: Floats, names: list[str], index: pd.Index | None) -> Floats:
+    """A finite copy of X, after a column of ones if there is a name to spare."""
+    matrix = np.empty_like(X, dtype=np.float64, shape=(len(X), len(names)))
+    ones = len(names) - X.shape[1]
+    step = BLOCK // (len(names) + 1) + 1 if matrix.flags.c_contiguous else len(X)
+    for start in range(0, len(X), step):
+        block = matrix[start : start + step]
+        block[:, :ones] = 1
+        block[:, ones:] = X[start : start + step]
+        checks.require_finite(block, names, index, start)
     return matrix
 
 
 def _new_rows(names: list[str], by_name: bool, add_intercept: bool, new: Any) -> Floats:
-    if by_name and isinstance(new, pd.Series) and len(names) > 1:
-        new = new.to_frame().T  # one row of a DataFrame
-    if by_name and isinstance(new, pd.DataFrame):
-        new = new.rename(columns=str)
+    if by_name and isinstance(new, pd.Series | pd.DataFrame | Mapping):
+        new = as_table(new, names)
         for name in names:
-            if name not in new.columns:
-                raise ValueError(checks.unknown("column", name, new.columns))
+            column_of(new, name)  # refuses one that is absent or repeated
         new = new[names]
     given = read_numbers(new, "X")
     rows = given.matrix.T if given.was_vector and len(names) > 1 else given.matrix
@@ -174,7 +177,6 @@ def _new_rows(names: list[str], by_name: bool, add_intercept: bool, new: Any) ->
             f"The fit has {len(names)} columns ({checks.show_some(names)}), but the "
             f"new data have shape {np.shape(new)}."
         )
-    matrix = _copy(rows, add_intercept)
-    labels = [INTERCEPT] * add_intercept + names
-    checks.require_finite(matrix, labels, checks.index_of(new))
-    return matrix
+    return _checked_copy(
+        rows, [INTERCEPT] * add_intercept + names, checks.index_of(new)
+    )

@@ -10,7 +10,9 @@ from numpy.typing import NDArray
 
 from .._arrays import Integers
 from . import checks
-from .columns import refuse_untidy_levels
+from .guesses import refuse_untidy_levels
+
+DECLARE = "pass pd.Categorical(folds)"
 
 Seed = int | np.random.Generator | None
 
@@ -59,7 +61,8 @@ def partition(
         checks.require_present(row_labels, "folds", index)
         codes, labels = pd.factorize(row_labels, sort=True)
         if labels.dtype == object and column.dtype != "category":
-            refuse_untidy_levels(pd.Series(row_labels, index), labels, "folds")
+            column.index = column.index if index is None else index
+            refuse_untidy_levels(column, labels, "folds", DECLARE)
         if len(labels) < 2:
             only = checks.show(labels[0])
             raise ValueError(f"folds needs two labels or more, but all are {only}.")
@@ -78,7 +81,7 @@ def _first(item: Any) -> Any:
 def _from_pairs(n: int, folds: Any, refits: bool) -> Partition:
     pairs, tested = [], np.zeros(n, dtype=bool)
     for fold, pair in enumerate(folds):
-        if len(pair) != 2:
+        if not isinstance(pair, list | tuple) or len(pair) != 2:
             raise ValueError(f"Fold {fold} must be a pair, (train, test).")
         train, test = (_positions(rows, n, fold) for rows in pair)
         for row in np.intersect1d(train, test)[:1]:

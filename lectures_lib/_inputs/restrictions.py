@@ -1,6 +1,7 @@
 """Read linear restrictions on coefficients, such as "x = z, w = 1.5"."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 from formulaic.errors import FormulaicError
@@ -32,14 +33,23 @@ def read_restrictions(text: str, names: list[str]) -> tuple[Floats, Floats]:
             return f" b{names.index(spellings[match[1]])} "
         if match[2]:
             return f" {np.format_float_positional(float(match[2]), trim='0')} "
-        raise ValueError(checks.unknown("coefficient", match[0].strip("`"), names))
+        unknown = checks.unknown("coefficient", match[0].strip("`"), names)
+        raise ValueError(f"{unknown} {ADVICE}")
 
-    plain = re.sub(word, respell, text)
+    def unsigned(match: re.Match[str]) -> str:
+        return f"{match[1]}(0{match[2]}1){'/' if match[1] == '/' else '*'}"
+
+    # formulaic misreads a sign after an operator, and a chain such as x = z = 0.
+    plain = re.sub(r"(^|[-+*/=,(])\s*([-+])", unsigned, re.sub(word, respell, text))
+    equations = [
+        f"({left}) = ({right})"
+        for chain in plain.split(",")
+        for left, right in pairwise(chain.split("=") if "=" in chain else [chain, "0"])
+    ]
+    keys = [f"b{j}" for j in range(len(names))]
     try:
-        parsed = LinearConstraints.from_spec(
-            plain, [f"b{j}" for j in range(len(names))]
-        )
-        A, c = parsed.constraint_matrix, parsed.constraint_values
+        parsed = LinearConstraints.from_spec(", ".join(equations), keys)
     except (FormulaicError, ArithmeticError, RuntimeError, ValueError) as error:
         raise ValueError(f"Cannot read the restrictions {text!r}. {ADVICE}") from error
+    A, c = parsed.constraint_matrix, parsed.constraint_values
     return np.asarray(A, dtype=np.float64), np.asarray(c, dtype=np.float64)

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import lectures_lib as ll
@@ -54,3 +55,23 @@ def test_a_long_table_is_cut_short():
     table = ll.all_subsets("cost ~ .", ll.load_data("nuclear"))
     assert len(repr(table).splitlines()) < 16
     assert "1024 rows" in table._repr_html_()
+
+
+@pytest.mark.filterwarnings("ignore:.*(fill value|incompatible)")  # pandas, on fillna
+def test_a_table_prints_whatever_is_made_of_it(data):
+    table = ll.ols("y ~ x", data).summary()
+    logs = np.log10(table[["pvalue"]])
+    assert f"{logs.pvalue.iloc[1]:.5g}" in repr(logs)
+    steps = ll.anova(ll.ols("y ~ 1", data), ll.ols("y ~ x", data))
+    for made in (
+        steps.fillna(""),
+        pd.concat([table, table], axis=1),
+        pd.concat([table, table], axis=1, keys=["a", "b"]),
+        pd.concat([table, steps]),
+        table.T,
+        table.astype(str),
+        table.isna(),
+        table[:0],
+    ):
+        assert "pvalue" in repr(made)
+        assert "pvalue" in made._repr_html_()

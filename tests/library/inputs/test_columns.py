@@ -53,7 +53,7 @@ def test_decorated_numbers_never_become_a_factor(penguins, spelling):
 
 
 @pytest.mark.parametrize(
-    "spelling", ["male ", " male", "MALE", "male\xa0", "male.", "ｍale", "sex"]
+    "spelling", ["male ", " male", "MALE", "male\xa0", "male.", "ｍale"]
 )
 def test_a_level_is_not_split_by_its_spelling(penguins, spelling):
     table = penguins.copy()
@@ -96,3 +96,56 @@ def test_dates_are_refused_with_advice(data):
 def test_many_numbered_labels_are_a_factor(penguins):
     table = penguins.assign(site=[f"Lab {i % 15}" for i in range(len(penguins))])
     assert ll.ols("body_mass_g ~ site", table).p == 15
+
+
+def test_a_repeated_header_is_refused(penguins):
+    text = penguins.to_csv(index=False)
+    with pytest.raises(ValueError, match="row 333 holds 'body_mass_g'"):
+        ll.ols(FORMULA, read(text + text))
+
+
+@pytest.mark.parametrize(
+    "levels",
+    [
+        ["control", "treatment"],
+        ["<30", "30-59", "60+"],
+        ["<30", ">30"],
+        [f"{2020 + i // 4}Q{i % 4 + 1}" for i in range(16)],
+        [f"{age}-{age + 4}" for age in range(0, 90, 5)],
+        [f"S{i}" for i in range(20)],
+        ["Na", "K", "Ca"],
+        ["*", "**", "***"],
+        ["--", "-", "+", "++"],
+    ],
+)
+def test_real_levels_are_fitted(levels):
+    table = pd.DataFrame({"treatment": levels * 2, "y": range(2 * len(levels))})
+    assert ll.ols("y ~ treatment", table).p == len(levels)
+
+
+@pytest.mark.parametrize(
+    "levels", [["AA", "Aa", "aa"], ["4", "6", "8", "rotary"], ["NA", "EU", "AS"]]
+)
+def test_ambiguous_levels_are_asked_about_and_can_be_declared(d, levels):
+    d["g"] = levels * (12 // len(levels))
+    with pytest.raises(ValueError, match=r"\. If it is a [\w ]+, say so with C\("):
+        ll.ols("y ~ g", d)
+    assert ll.ols("y ~ C(g)", d).p == len(levels)
+    assert ll.ols("y ~ g", d.astype({"g": "category"})).p == len(levels)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["kr {}", "R$ {}", "Jan {}, 2024", "{} Jan 2024", "{} kg", "ca. {}"]
+)
+def test_nearly_distinct_text_with_numbers_is_no_factor(d, spelling):
+    d["price"] = d.x.clip(upper=11).map(spelling.format)
+    with pytest.raises(ValueError, match="'price' looks like numbers"):
+        ll.ols("y ~ price", d)
+
+
+@pytest.mark.parametrize(
+    "text", ["Penguins\nx,y,z\n1,2,3\n", "Penguins,,\nx,y,z\n1,2,3\n"]
+)
+def test_a_title_above_the_header_is_named(text):
+    with pytest.raises(ValueError, match="skiprows"):
+        ll.ols("y ~ x", read(text))

@@ -123,8 +123,8 @@ def test_bad_arrays(X, y, message):
 @pytest.mark.parametrize("dtype", ["bool", "boolean", "object"])
 def test_booleans_count_as_0_and_1(data, dtype):
     data["flag"] = (data.A == "b").astype(dtype)
-    for fit in (ll.ols("y ~ flag", data), ll.ols(data.flag, data.y)):
-        assert fit.coef["flag"] == pytest.approx(6)
+    assert ll.ols(data.flag, data.y).coef["flag"] == pytest.approx(6)
+    assert ll.ols("y ~ flag", data).coef["flag[T.True]"] == pytest.approx(6)
 
 
 def test_the_response_is_no_predictor(data):
@@ -178,3 +178,10 @@ def test_predict_matches_columns_by_name(data):
         fit.predict(np.ones((8, 3)))
     with pytest.raises(ValueError, match="'z' has a missing.*row 0"):
         fit.predict([[1, np.nan]])
+
+
+def test_a_bad_value_far_down_a_tall_matrix_is_named():
+    X = np.ones((50_000, 2)).cumsum(axis=0)
+    X[49_998, 1] = np.nan
+    with pytest.raises(ValueError, match="'x2' has a missing.*row 49998"):
+        ll.ols(X, X[:, 0])

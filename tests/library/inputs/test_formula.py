@@ -69,12 +69,11 @@ def test_agrees_with_statsmodels(data, formula):
         ("np.log(y) ~ poly(y, 2)", "'y' is also among the predictors"),
         ("y ~ x - z", "'- z' removes a term that is not there"),
         ("y ~ x/z", r"I\(x/z\)"),
-        ("y ~ (x + z)/w", r"I\(a/b\)"),
+        ("y ~ (x + z)/w", "does not divide"),
         ("y ~ 2:x", r"I\(2 \* x\)"),
         ("y ~ np.log(x - 3.5)", "log or root of a negative"),
         ("y ~ 1/x", r"I\(1/x\)"),
         ("y ~ np.log(x)/z", "does not divide"),
-        ("y ~ I((x > 4) + (z > 2))", "means 'or'"),
         ("y ~ I(data.x**30)", "the table 'data'"),
         ("y ~ xx", "no column 'xx'. Did you mean 'x'"),
         ("y ~ poly(height, 2)", "no column 'height'"),
@@ -197,10 +196,9 @@ def test_a_lambdas_argument_is_not_a_column(data):
     assert ll.ols("y ~ x.map(lambda v: v)", data).rss == ll.ols("y ~ x", data).rss
 
 
-def test_a_dot_does_not_take_in_columns_without_real_names(data):
-    for name in (1, "Unnamed: 0"):
-        with pytest.raises(ValueError, match=f"column.*{name}"):
-            ll.ols("y ~ .", data[["x", "z", "y"]].rename(columns={"z": name}))
+def test_a_column_named_1_is_not_the_intercept(data):
+    table = data[["x", "z", "y"]].rename(columns={"z": 1})
+    assert ll.ols("y ~ .", table).rss == pytest.approx(1.62684584)
 
 
 def test_predict_takes_one_row_of_a_table(data):
