@@ -37,9 +37,13 @@ class Exercise:
         return "written" in tags(self.cells[0])
 
     @property
+    def has_starter(self) -> bool:
+        return any("starter" in tags(cell) for cell in self.cells)
+
+    @property
     def answers(self) -> list[str]:
         """The types of the cells that a student needs, beyond any starter."""
-        if any("starter" in tags(cell) for cell in self.cells):
+        if self.has_starter:
             return ["markdown"] * self.is_written
         computes = self.shown_code or self._spans(self.solution, "{eval}")
         if self.is_written or (self.solution and not computes):

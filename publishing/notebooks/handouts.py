@@ -37,8 +37,9 @@ def mark_exercises(cells: list[NotebookNode]) -> None:
     for exercise in exercises(cells):
         for cell in exercise.cells:
             cell.metadata.exercise = exercise.label
-        exercise.cells[-1].metadata.answers = exercise.answers
-        exercise.cells[-1].metadata.reads = sorted(exercise.reads)
+        before_answers = exercise.cells[0 if exercise.has_starter else -1]
+        before_answers.metadata.answers = exercise.answers
+        before_answers.metadata.reads = sorted(exercise.reads)
 
 
 def mark_cells(cells: list[NotebookNode]) -> None:
@@ -143,7 +144,7 @@ def _plain_cells(cell: NotebookNode, prose: str) -> Iterator[NotebookNode]:
         if kind == "code":
             yield new_code_cell("# Your code:\n", metadata=metadata)
         else:
-            text = "**Your answer:** *double-click here to write it.*"
+            text = "**Your answer, in words or mathematics:** *double-click to write.*"
             yield new_markdown_cell(text, metadata=metadata)
 
 

@@ -75,8 +75,13 @@ def statements(cells: Iterable[NotebookNode]) -> list[Statement]:
     """
     found = [s for cell in cells if cell.cell_type == "code" for s in _split(cell)]
     brought: dict[str, set[str]] = {}  # what else is read with a name
+    imports: list[Statement] = []
     for statement in found:
         direct, node = set(statement.reads), statement.node
+        imports += [statement] * isinstance(node, IMPORTS)
+        if "seed(" not in statement.source:  # a module is set up where it is imported
+            earlier = (s.binds for s in imports if s.cell is not statement.cell)
+            statement.changes.difference_update(*earlier)
         if not isinstance(node, ast.FunctionDef):
             while more := {m for n in direct for m in brought.get(n, ())} - direct:
                 direct |= more
@@ -129,7 +134,7 @@ def _split(cell: NotebookNode) -> Iterator[Statement]:
 def _changed(node: ast.AST) -> Iterator[str]:
     """The `x` of `x[0] = 1`, `x.a = 1` and `x.sort()`."""
     match node:
-        case ast.FunctionDef() | ast.Expr(ast.Call(ast.Attribute(ast.Name("plt")))):
+        case ast.FunctionDef():
             return
         case (
             ast.Subscript(owner, _, ast.Store() | ast.Del())

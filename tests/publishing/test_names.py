@@ -27,12 +27,20 @@ def needed_by_last(*cells):
         "a = 1\nif False: a = 2\nprint(a)",
         "r = default_rng(1)\na = r.normal()\nx = r.normal()\nr.normal() #\nprint(x)",
         "r = default_rng(1)\ndef draw(): return r.normal()\ndraw()\nprint(draw())",
-        "import matplotlib.pyplot as plt\nplt.show() #\nprint(plt)",
     ],
 )
 def test_a_statement_needs_what_decides_its_result_and_no_more(source):
     lines = source.splitlines()[:-1]
     assert needed_by_last(code(source)) == [s for s in lines if not s.endswith("#")]
+
+
+def test_a_module_is_changed_only_where_it_is_imported_or_seeded():
+    cells = "import m\nm.style()", "m.show()\nm.random.seed(1)", "print(m)"
+    assert needed_by_last(*map(code, cells)) == [
+        "import m",
+        "m.style()",
+        "m.random.seed(1)",
+    ]
 
 
 def test_a_method_whose_result_is_shown_changes_nothing():

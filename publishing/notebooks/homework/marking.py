@@ -3,6 +3,7 @@
 import logging
 import os
 import shutil
+import sysconfig
 from collections import defaultdict
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
@@ -28,7 +29,7 @@ from publishing.notebooks.writing import store
 from publishing.sources import cells_of
 
 CORRUPT = "the file is corrupt: it cannot be read as a notebook"
-CRASHED = "the notebook could not be run: its code ended Python, or would not stop"
+CRASHED = "the notebook could not be run: its code crashed Python, or loops for ever"
 
 
 @dataclass(frozen=True)
@@ -65,11 +66,15 @@ class Course:
 
     def convert(self, kind: Any, step: str, student: str = ".") -> None:
         """Run one of nbgrader's steps on one notebook."""
+        logging.basicConfig(filename=self.root / "marking.log", force=True)
         converter = kind(
             coursedir=CourseDirectory(
                 root=str(self.root), db_url=self.database, assignment_id=self.name
             ),
-            config=Config(Execute={"timeout": self.timeout}),
+            config=Config(
+                Execute={"timeout": self.timeout},
+                KernelManager={"transport_encryption": "auto"},
+            ),
             force=True,
         )
         # It would find the file by a glob, which names such as "Ann [late]" defeat.
@@ -88,13 +93,13 @@ class Course:
                     f"{self.folder} was marked for other exercises than {self.name} "
                     "now has. Set that sheet again, or copy the files to a new folder."
                 )
-        if store([*map(for_marking, self.master)], source):
-            self.convert(GenerateAssignment, "source")
+        is_new = store([*map(for_marking, self.master)], source)
+        if is_new or not self.path("release").exists():
             shutil.rmtree(self.root / "submitted", ignore_errors=True)
+            self.convert(GenerateAssignment, "source")
 
     def mark(self, path: Path) -> list[str]:
         """Mark one notebook unless it is as before; write its feedback and its row."""
-        logging.basicConfig(filename=self.root / "marking.log", force=True)
         student, result = path.stem, self.path("autograded", path.stem)
         feedback = self.folder / "feedback" / f"{student}.html"
         if (submitted := read_cells(path)) is None:
@@ -168,6 +173,8 @@ def mark(name: str, folder: Path, timeout: int) -> None:
         raise PublishingError(
             f"{folder} holds the marks of {others.pop()}, not {name}."
         )
+    scripts = sysconfig.get_path("scripts")  # nbgrader runs alembic by its name
+    os.environ["PATH"] = os.pathsep.join([scripts, *os.get_exec_path()])
     course.open()
     (folder / "feedback").mkdir(exist_ok=True)
     print(f"Running the code of {len(notebooks)} students, with your permissions.")

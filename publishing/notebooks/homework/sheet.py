@@ -3,6 +3,7 @@
 import ast
 import re
 import tempfile
+from contextlib import chdir
 from copy import deepcopy
 from pathlib import Path
 
@@ -25,8 +26,9 @@ TITLE = re.compile(r"\*\*(Exercise [\d.]*\d)")
 INSTRUCTIONS = """\
 # Homework: {name}
 
-Run the cells from the top, and answer where each exercise shows. Functions are marked \
-on other inputs than their checks try, and other answers by hand. Add cells if you \
+Run the cells from the top, and answer where each exercise shows. Each function is \
+worth a point, and is marked on other inputs than its check tries. Each written answer \
+is worth a point too. Add cells if you \
 like, but delete none. Numbers of results and figures are those of the book.
 
 Before you hand it in, restart the kernel and run all cells. \
@@ -135,8 +137,11 @@ def _part(
             _give_a_point(question, f"{exercise.label}-by-hand", task=True)
         for number, check in enumerate(checks):
             _give_a_point(check.cell, f"{exercise.label}-check-{number}", grade=True)
-    with tempfile.TemporaryDirectory() as empty:
-        run(new_notebook(cells=rehearsal), Path(empty, chapter.path.name))
+    with tempfile.TemporaryDirectory() as empty, chdir(empty):
+        run(
+            new_notebook(cells=rehearsal),
+            Path(f"The sheet's part of {chapter.path.name}"),
+        )
     for check, printer in tests:
         _add_hidden_test(check, printer.outputs[-1].text.split()[-1])
     return cells

@@ -1,6 +1,7 @@
 """Make a copy of a student's notebook that nbgrader can mark."""
 
 import json
+import re
 from copy import deepcopy
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from publishing.notebooks.exercises import tags
 
+# A sheet tells students to install the library; that must not happen to the marker.
+INSTALLS = re.compile(r"(?m)^( *)(?=[%!]?(?:python3? -m )?(?:pip3?|conda) install)")
 NEW_CELL = {"code": new_code_cell, "markdown": new_markdown_cell}
 
 
@@ -45,6 +48,10 @@ def restored(
     present = {name: last[name] for name in sheet if name in last}
     cells = []
     for name, cell in submitted:
+        if cell.cell_type == "code":
+            cell.source = INSTALLS.sub(r"\1pass  # ", cell.source)
+        if present.get(name) is cell:
+            cell.metadata.column = sheet[name].metadata.get("column", "the set-up")
         if present.get(name) is cell and sheet[name].metadata.nbgrader.locked:
             if cell.source != sheet[name].source:  # it may hold some of the answer
                 cells.append(cell)

@@ -14,7 +14,7 @@ from tests.publishing.answers import VERDICTS, coding_exercises, fill_in
 from tests.publishing.sample import ROOT, code, page, publish
 
 LOOP = "def spread(y):\n    import time\n    while True:\n        time.sleep(1)"
-WARNS = "def spread(y):\n    np.log(0)\n    return np.ptp(y)"
+WARNS = "%pip install --log installed nothing.whl\ndef spread(y):\n    np.log(0)\n    return np.ptp(y)"
 # Right for the eight inputs that the sheet's check tries, and for no other.
 MEMORISED = """\
 def spread(y):
@@ -89,6 +89,7 @@ def handed_in(book, tmp_path_factory):
     before = {path: path.read_bytes() for path in folder.iterdir()}
     succeed(book, "mark", "week1", folder, "--timeout", 20)
     assert before == {path: path.read_bytes() for path in before}
+    assert not list(folder.rglob("installed"))
     return folder
 
 
