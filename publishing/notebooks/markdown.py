@@ -15,7 +15,6 @@ from sphinx_exercise.nodes import solution_node
 from publishing.notebooks.exercises import tags
 from publishing.numbering import box_title, number_of
 
-END_OF_PROOF = "∎"
 # Viewers read a dollar sign as mathematics even when it is escaped, unless set apart.
 ESCAPES = {ord(c): f"\\{c}" for c in "\\`*_|"} | {
     ord("$"): r"<span>\$</span>",

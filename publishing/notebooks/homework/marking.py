@@ -105,16 +105,19 @@ class Course:
         if (submitted := read_cells(path)) is None:
             return self.not_marked(student, CORRUPT, feedback)
         cells, deleted = restored(submitted, self.master)
-        if store(cells, self.path("submitted", student)) or not result.exists():
-            try:
+        is_new = store(cells, self.path("submitted", student))
+        try:
+            if is_new or not result.exists() or self.loops(result):
                 self.convert(Autograde, "submitted", student)
-            except NbGraderException:
-                return self.not_marked(student, CRASHED, feedback)
-        self.convert(GenerateFeedback, "autograded", student)
-        shutil.copy(self.path("feedback", student).with_suffix(".html"), feedback)
-        return self.row(
-            student, [*_deletions(deleted, self.master), *self.loops(result)]
-        )
+        except NbGraderException:
+            return self.not_marked(student, CRASHED, feedback)
+        notes = [*_deletions(deleted, self.master), *self.loops(result)]
+        try:
+            self.convert(GenerateFeedback, "autograded", student)
+            shutil.copy(self.path("feedback", student).with_suffix(".html"), feedback)
+        except NbGraderException:
+            notes.append(f"no feedback could be written: see {COURSE}/marking.log")
+        return self.row(student, notes)
 
     def not_marked(self, student: str, cause: str, feedback: Path) -> list[str]:
         page = f"<!doctype html><meta charset=utf-8><h1>{escape(student)}</h1>"

@@ -21,7 +21,9 @@ def read_cells(path: Path) -> list[tuple[str, NotebookNode]] | None:
         return [
             (
                 str(cell.get("metadata", {}).get("nbgrader", {}).get("grade_id")),
-                NEW_CELL[cell["cell_type"]]("".join(cell["source"])),
+                NEW_CELL[cell["cell_type"]](
+                    "".join(cell["source"]).encode(errors="replace").decode()
+                ),
             )
             for cell in json.loads(path.read_bytes())["cells"]
             if cell["cell_type"] != "raw"

@@ -14,7 +14,11 @@ from tests.publishing.answers import VERDICTS, coding_exercises, fill_in
 from tests.publishing.sample import ROOT, code, page, publish
 
 LOOP = "def spread(y):\n    import time\n    while True:\n        time.sleep(1)"
-WARNS = "%pip install --log installed nothing.whl\ndef spread(y):\n    np.log(0)\n    return np.ptp(y)"
+WARNS = """\
+%pip install --log installed nothing.whl
+def spread(y):
+    np.log(0)
+    return np.ptp(y)"""
 # Right for the eight inputs that the sheet's check tries, and for no other.
 MEMORISED = """\
 def spread(y):
