@@ -1,11 +1,13 @@
 """Run a chapter in the build: from blank outputs, to its end or its first error."""
 
+from copy import copy
 from pathlib import Path
 from typing import Any
 
 import myst_nb.core.execute
 import nbformat
 from myst_nb.core.execute import inline
+from myst_nb.core.render import NbElementRenderer
 from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
@@ -14,6 +16,7 @@ from sphinx.util.typing import ExtensionMetadata
 from publishing.failures import explain
 
 LINES_PER_CELL = 10_000  # MyST-NB's convention for the lines of a notebook
+STOCK_STDERR = NbElementRenderer.render_stderr
 STOPPED = "the chapter stopped here."
 
 
@@ -60,6 +63,15 @@ class ChapterRun(inline.NotebookClientInline):
             self.exec_metadata["succeeded"] = False
 
 
+def render_stderr(renderer: Any, output: NotebookNode, *place: Any) -> Any:
+    """MyST-NB reports that a cell printed a warning, but not what it said."""
+    said = f"the cell printed this to stderr: {output.text.strip()[:500]}"
+    quoting = copy(renderer)
+    quoting._logger = copy(renderer.logger)
+    quoting._logger.process = lambda _, options: renderer.logger.process(said, options)
+    return STOCK_STDERR(quoting, output, *place)
+
+
 def note_positions(app: Sphinx, page: str, source: list[str]) -> None:
     if app.env.doc2path(page).endswith(".ipynb"):
         notebook = nbformat.reads(source[0], as_version=4)
@@ -83,6 +95,7 @@ def keep_positions(app: Sphinx, page: str, source: list[str]) -> None:
 def setup(app: Sphinx) -> ExtensionMetadata:
     vars(myst_nb.core.execute)["NotebookClientInline"] = ChapterRun
     vars(inline)["ModifiedNotebookClient"] = EncryptedClient
+    NbElementRenderer.render_stderr = render_stderr  # type: ignore[assignment]
     app.connect("source-read", note_positions, priority=100)
     app.connect("source-read", keep_positions, priority=900)
     return {"parallel_read_safe": True}

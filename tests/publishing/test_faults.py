@@ -20,6 +20,7 @@ def test_a_typo_comes_first_and_each_mistyped_label_has_its_cell(tmp_path):
         *map(text, solution),  # which this edition takes out
         *(text(f"```{{note}}\nSee {{{role}}}`typo`.\n```") for role in roles),
         text("[Chapter 1](01-secnod.ipynb)"),
+        code("import warnings\n\nwarnings.warn('Take care')"),
     ]
     save(first, folder / "book/00-first.ipynb")
     second = [text("# Second"), code("x = 1\ny = sqr(x)"), text("{eval}`y`"), code("y")]
@@ -33,8 +34,9 @@ def test_a_typo_comes_first_and_each_mistyped_label_has_its_cell(tmp_path):
         "NameError: name 'sqr' is not defined\n    y = sqr(x)"
     )
     assert {fault.partition(":")[0] for fault in others} == {
-        f"book/00-first.ipynb, cell {cell}" for cell in range(5, 11)
+        f"book/00-first.ipynb, cell {cell}" for cell in range(5, 12)
     }
+    assert "UserWarning: Take care" in report
     assert not (folder / "_build/student").exists()
 
 
