@@ -74,19 +74,12 @@ def is_unstable(fit: LinearFit, h: Floats) -> Any:
 def redo_where_unstable(fit: LinearFit, loo: Floats, h: Floats, first: int = 0) -> Any:
     """Mend the leave-one-out residuals, from row `first` on, where h is too near 1."""
     if len(rows := is_unstable(fit, h).nonzero()[0]):
-        loo.reshape(len(loo), -1)[rows] = _without_each(fit, first + rows)
-    return loo
-
-
-def _without_each(fit: LinearFit, rows: Integers) -> Floats:
-    slack, e = fit._solution.near_one(rows)
-    # These lose half as many digits as 1 - h does. Refit if that is still too many.
-    least = min(0.03, fit._solution.least_slack)
-    spread = np.sqrt(fit._solution.rss / fit.n)
-    sound = (slack > least) | (slack > least**2) & (np.abs(e) > least * spread)
-    loo: Floats = e / np.maximum(slack, least**2)
-    for i in (~sound.all(axis=1)).nonzero()[0]:
-        loo[i] = refit(fit, rows[[i]], checks.row_name(fit.index, rows[i]))
+        least = min(0.03, fit._solution.least_slack)
+        slack, e, sound = fit._solution.near_one(first + rows, least)
+        loo.reshape(len(loo), -1)[rows] = e / np.where(sound, slack, 1)
+        for row in rows[~sound.all(axis=1)]:
+            name = checks.row_name(fit.index, first + row)
+            loo[[row]] = refit(fit, np.array([first + row]), name)
     return loo
 
 

@@ -41,10 +41,10 @@ def loo_residuals(fit: LinearFit) -> Any:
     array([-0.333,  1.143, -1.857,  2.   ])
     """
     refusals.require_fit(fit)
-    e, h = fit.residuals, fit.leverage
+    e, h = fit.residuals.T, fit.leverage  # with many responses, e has a row for each
     with np.errstate(divide="ignore", invalid="ignore"):
-        loo = (e.T / (1 - h)).T  # transposed, as e may have a column for each response
-    return redo_where_unstable(fit, loo, h)
+        e /= 1 - h
+    return redo_where_unstable(fit, e.T, h)
 
 
 def loo_cv(fit: LinearFit) -> Statistic:
@@ -69,8 +69,8 @@ def kfold_cv(
     .. math:: y_G - \hat y_G^{(-G)} = (I - H_{GG})^{-1} e_G
 
     A fold G is refused if the other rows do not determine the model. The design matrix
-    is held fixed. `k`, `rng` and `folds` are as for `cross_validate`, and the same
-    seed gives the same folds.
+    is held fixed. `k`, `rng`, `folds` and the result are as for `cross_validate`, and
+    the same seed gives the same folds.
 
     Examples
     --------
@@ -113,8 +113,8 @@ def cross_validate(
 ) -> "CrossValidation":
     """Cross-validate any model, by fitting it anew without each fold.
 
-    A progress bar appears after two seconds, unless the environment variable
-    ``TQDM_DISABLE=1`` was set before Python started.
+    It gives a `CrossValidation`. A progress bar appears after two seconds, unless the
+    environment variable ``TQDM_DISABLE=1`` was set before Python started.
 
     Parameters
     ----------
@@ -186,7 +186,7 @@ class CrossValidation:
 
     @property
     def stderr(self) -> Statistic:
-        """The usual standard error of Err: √K times the standard deviation of err(k).
+        """The usual standard error of Err, √K times the standard deviation of err(k).
 
         Each err(k) is measured from its share of Err, by the fold's size. The formula
         treats folds as independent, but they share their training rows, so it is a

@@ -1,8 +1,6 @@
 """Tests of a smaller model inside a larger one: F, t and the likelihood ratio.
 
-The models have dimensions q < p, and d = p - q. Every p-value is exact if the errors
-are independent and normal with one variance, and the models were fixed before y was
-seen. Fits that are not nested, are of different data, or are perfect are refused.
+Fits that are not nested, are of different data, or are perfect are refused.
 """
 
 from dataclasses import dataclass
@@ -29,8 +27,9 @@ def f_test(small: Fit, large: Fit) -> "FTest":
 
     .. math:: F = \frac{(\mathrm{RSS}_0 - \mathrm{RSS}_A) / d}{\mathrm{RSS}_A / (n - p)}
 
-    The p-value is exact if the errors are independent and normal with one variance,
-    and both models were chosen before y was seen.
+    The dimensions are q < p, and d = p - q. The result has ``statistic``, ``df`` and
+    ``pvalue``, which is exact if the errors are independent and normal with one
+    variance, and both models were chosen before y was seen.
 
     Examples
     --------
@@ -105,8 +104,8 @@ def lr_test(small: Fit, large: Fit) -> "LRTest":
 
     .. math:: 2 \log \Lambda = n \log\left(1 + \frac{d}{n - p} F\right)
 
-    This increases with F, so the exact p-value is that of `f_test`. The χ² p-value is
-    too small in small samples.
+    This increases with F, so the exact ``pvalue`` is that of `f_test`. The
+    large-sample ``pvalue_chi2`` is too small in small samples.
 
     Examples
     --------

@@ -21,3 +21,16 @@ def data():
             "B": list("ppqqrrss"),
         }
     ).set_axis([f"r{i}" for i in range(8)])
+
+
+@pytest.fixture
+def dozen():
+    """Twelve rows, for which the values of intervals come from R 4.2.2."""
+    return pd.DataFrame(
+        {
+            "x": range(1, 13),
+            "z": [22, 27, 21, 28, 24, 38, 31, 29, 35, 23, 40, 33],
+            "y": [3, 5, 4, 9, 8, 12, 10, 15, 19, 14, 25, 21],
+            "g": list("abc") * 4,
+        }
+    )

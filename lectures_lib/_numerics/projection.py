@@ -85,10 +85,11 @@ class Projection(Solution):
     def solve(self, problem: Problem) -> "Projection":
         return project(problem)
 
-    def near_one(self, rows: Integers) -> tuple[Floats, Floats]:
-        """1 - h and e of rows whose h is near 1, by sums in which nothing cancels.
+    def near_one(self, rows: Integers, least: float) -> tuple[Floats, Floats, Any]:
+        """1 - h and e of rows whose h is near 1, and whether they have enough digits.
 
         H² = H and He = 0 give h(1 - h) = Σ H_ij² and h e = -Σ H_ij e_j, over j ≠ i.
+        These lose only half as many digits as subtracting h from 1 does.
         """
         X, e = self.problem.X, self.residuals
         Q = self.times(self.hat_root, rows)
@@ -99,7 +100,8 @@ class Projection(Solution):
             H[np.arange(len(H))[:, None] == rows - some.start] = 0
             squares += column_squares(H)
             products -= H.T @ e[some]
-        return squares[:, None] / h, products / h
+        slack = squares[:, None] / h
+        return slack, products / h, slack > least**2
 
 
 def shifts(A: Floats, constant: int | None) -> Floats:

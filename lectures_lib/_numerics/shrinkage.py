@@ -76,8 +76,12 @@ class Shrinkage(Solution):
             slopes = V @ (s / (s**2 + self.penalties) * self.coordinates[1:])
         return np.vstack([(Qy[0] - R[0, 1:] @ slopes) / R[0, 0], slopes])
 
-    def near_one(self, rows: Integers) -> tuple[Floats, Floats]:
+    def near_one(self, rows: Integers, least: float) -> tuple[Floats, Floats, Any]:
         """As for least squares, plus what the penalty takes from the fit."""
-        (slack, e), U = self.ols.near_one(rows), self.times(self.basis, rows)
-        lost = self.lost_share
-        return slack + U**2 @ lost, e + U @ (lost * self.coordinates)
+        slack, e, _ = self.ols.near_one(rows, least)
+        U, lost, n = self.times(self.basis, rows), self.lost_share, len(self.problem.X)
+        # Errors scale with the length of this row of I - H, and of a typical row.
+        length = np.sqrt(slack + U**2 @ lost**2)
+        typical = np.sqrt((n - len(lost) + column_squares(lost)) / n)
+        slack, e = slack + U**2 @ lost, e + U @ (lost * self.coordinates)
+        return slack, e, (slack > least * length) & (length > least * typical)

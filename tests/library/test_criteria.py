@@ -19,8 +19,15 @@ def test_the_variance_must_be_positive(data, sigma2):
 
 
 @pytest.mark.parametrize(
-    "function", [ll.gcv, ll.aic, ll.bic, ll.loo_cv, ll.loo_residuals, ll.kfold_cv]
+    "function",
+    [ll.gcv, ll.aic, ll.aicc, ll.bic, ll.loo_cv, ll.loo_residuals, ll.kfold_cv],
 )
 def test_only_fits_are_scored(data, function):
     with pytest.raises(ValueError, match="not a DataFrame"):
         function(data)
+
+
+def test_aicc(dozen):
+    assert ll.aicc(ll.ols("y ~ x + z", dozen)) == pytest.approx(59.1288966)
+    with pytest.raises(ValueError, match="n = 5 and p = 3"):
+        ll.aicc(ll.ols("y ~ x + z", dozen[:5]))

@@ -154,3 +154,29 @@ ll.all_subsets("cost ~ .", ll.load_data("nuclear"))
         [sys.executable, "-c", script], env=environment, capture_output=True, check=True
     )
     assert (b"9/9" in run.stderr, b"/1024" in run.stderr) == (not disabled,) * 2
+
+
+@both
+def test_the_standard_error_from_equal_folds(data, validate):
+    result = validate(data, folds=data.B)
+    assert_allclose(result.stderr, 4**0.5 * np.std(result.fold_errors, ddof=1))
+
+
+def test_unequal_folds_do_not_count_as_noise():
+    y, folds = [1, -1] * 4, np.repeat([0, 1, 2], [4, 2, 2])
+    result = ll.cross_validate(lambda X, y: np.zeros_like, range(8), y, folds=folds)
+    assert (list(result.fold_errors), result.stderr) == ([4, 2, 2], 0)
+
+
+def test_training_on_the_past(dozen):
+    def past(*starts):
+        pairs = [(range(start), [start, start + 1]) for start in starts]
+        return ll.cross_validate(least_squares, dozen[["x", "z"]], dozen.y, folds=pairs)
+
+    result = past(6, 8, 10)
+    assert result.error == pytest.approx(41.2641303)  # from R
+    assert list(np.isnan(result.residuals)) == [True] * 6 + [False] * 6
+    assert "over 6 rows" in repr(result)
+    assert_allclose(result.stderr, 3**0.5 * np.std(result.fold_errors, ddof=1))
+    with pytest.raises(ValueError, match="two folds or more"):
+        _ = past(6).stderr

@@ -31,6 +31,7 @@ def test_agrees_with_the_normal_equations(problem, penalty):
     assert_allclose(fit.coef, operator @ y, rtol=1e-6)
     assert_allclose(fit.predict(X[:, 1:]), H @ y, rtol=1e-6)
     assert_allclose([fit.fitted, fit.residuals], [H @ y, y - H @ y], atol=1e-6)
+    assert_allclose(fit.df_resid, len(y) - np.trace(H))
     assert_allclose(fit.leverage, np.diag(H))
     assert_allclose([fit.df, fit.rss], [np.trace(H), np.sum((y - H @ y) ** 2)])
     folds = np.arange(len(y)) % 3
@@ -105,6 +106,9 @@ def test_tests_and_aic_refuse_ridge(data):
         lambda: ll.lr_test(mean, fit),
         lambda: ll.anova(mean, fit),
         lambda: ll.t_test(fit, "x"),
+        lambda: ll.linear_test(fit, "x = 0"),
+        lambda: ll.anova(fit),
+        lambda: ll.aicc(fit),
         lambda: ll.aic(fit),
         lambda: ll.bic(fit),
         lambda: ll.aic_known_variance(fit, 1),

@@ -85,3 +85,9 @@ def test_searches_that_are_refused(data):
         ll.all_subsets("y ~ 0 + x", data)
     with pytest.raises(ValueError, match="x:z only with its main effects"):
         ll.all_subsets("y ~ x + x:z", data)
+
+
+def test_compare_takes_grouped_folds(data):
+    fits = {"ols": ll.ols("y ~ x", data), "ridge": ll.ridge(data.x, data.y, 3)}
+    expected = [ll.kfold_cv(fit, folds=data.B).error for fit in fits.values()]
+    assert_allclose(ll.compare(fits, folds=data.B).kfold, expected)

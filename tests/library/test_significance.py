@@ -3,9 +3,10 @@ import pytest
 import statsmodels.api as sm
 from hypothesis import given
 from numpy.testing import assert_allclose
+from scipy import stats
 
 import lectures_lib as ll
-from tests.support import exact_rss, problems
+from tests.support import assert_law, exact_rss, problems
 
 
 def test_values_from_r(data):
@@ -78,3 +79,89 @@ def test_anova_takes_several_fits_of_one_response(data):
     Y = data[["y", "w"]]
     with pytest.raises(ValueError, match="one response, not 2"):
         ll.anova(ll.ols(data.x, Y), ll.ols(data[["x", "z"]], Y))
+    with pytest.raises(ValueError, match="Call anova"):
+        ll.anova()
+
+
+def test_anova_by_term_from_r(dozen):
+    table = ll.anova(ll.ols("y ~ g + x + z", dozen))
+    assert list(table.index) == ["g", "x", "z", "Residuals"]
+    assert list(table.df) == [2, 1, 1, 7]
+    assert_allclose(table.F, [7.82745, 113.40165, 7.91029, np.nan], rtol=1e-6)
+
+
+@pytest.mark.filterwarnings("ignore:Aliased")
+@pytest.mark.parametrize(
+    ("start", "terms"),
+    [
+        ("1", []),
+        ("1", ["g", "poly(x, 2)", "z", "g:z"]),
+        ("1", ["x", "twin", "z"]),
+        ("0", ["x", "g"]),
+        ("0", ["one", "x"]),
+        ("0", ["x", "one", "z"]),
+    ],
+)
+def test_anova_by_term_is_the_chain_of_fits(dozen, start, terms):
+    dozen = dozen.assign(one=1, twin=dozen.x / 3)
+    formulas = [" + ".join([start, *terms[:i]]) for i in range(len(terms) + 1)]
+    fits = [ll.ols(f"y ~ {formula}", dozen) for formula in formulas]
+    table, last = ll.anova(fits[-1]), fits[-1]
+    df = np.append(np.diff([fit.p for fit in fits]), last.df_resid)
+    sum_sq = np.append(-np.diff([fit.rss for fit in fits]), last.rss)
+    assert_allclose(table[["df", "sum_sq"]].T, [df, sum_sq], atol=1e-10)
+    mean_sq = sum_sq / np.where(df, df, np.nan)
+    assert_allclose(table.mean_sq, mean_sq)
+    pvalue = stats.f.sf(mean_sq / last.sigma2, df, last.df_resid)
+    assert_allclose(table.pvalue[:-1], pvalue[:-1])
+
+
+def test_linear_tests_from_r(dozen):
+    fit = ll.ols("y ~ x + z", dozen)
+    one, two = ll.linear_test(fit, "x = z"), ll.linear_test(fit, "x = 1.5, z = 0")
+    assert (one.df, two.df) == ((1, 9), (2, 9))
+    assert_allclose([one.statistic, two.statistic], [15.70262, 7.31065], rtol=1e-6)
+
+
+def test_a_true_linear_hypothesis_gives_the_f_law(data):
+    X = data[["x", "z", "w"]].to_numpy()
+    Y = (X @ [2, 2, -1.5])[:, None] + np.random.default_rng(0).normal(size=(8, 20_000))
+    test = ll.linear_test(ll.ols(X, Y), "x1 = x2, x3 = -1.5")
+    assert_law(test.statistic, stats.f(2, 4))
+    assert_law(test.pvalue, stats.uniform())
+
+
+@pytest.mark.parametrize("restrictions", ["x = z, z = 0", "x + z = 0, x - z = 0"])
+@pytest.mark.parametrize(("x_unit", "z_unit"), [(1, 1), (1e12, 1e-9), (1e-9, 1e12)])
+def test_a_linear_test_is_the_f_test_in_any_units(data, restrictions, x_unit, z_unit):
+    expected = ll.f_test(ll.ols("y ~ w", data), ll.ols("y ~ x + z + w", data))
+    fit = ll.ols("y ~ x + z + w", data.assign(x=data.x * x_unit, z=data.z * z_unit))
+    assert_allclose(ll.linear_test(fit, restrictions).statistic, expected.statistic)
+
+
+def test_a_linear_test_keeps_its_digits_on_nearly_dependent_columns(dozen):
+    X = (2000.0 + dozen.x.to_numpy())[:, None] ** np.arange(4)
+    expected = (exact_rss(X[:, :1], dozen.y) / exact_rss(X, dozen.y) - 1) * 8 / 3
+    test = ll.linear_test(ll.ols(X, dozen.y), "x2 = 0, x3 = 0, x4 = 0")
+    assert_allclose(test.statistic, float(expected), rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("restrictions", "message"),
+    [
+        ("x = z, 2*x = 2*z", "2 is redundant"),
+        ("x = 0.1, z = 0.2, x + z = 0.3", "3 is redundant"),
+        ("x = x", "1 is redundant"),
+        ("x = 1, z = 0, x = 2", "3 is impossible"),
+        ("x = x + 1", "1 is impossible"),
+        ("Intercept = 1, x = 1, z = 1, x = z, x = 0", "4 is redundant"),
+        ("x = twin", "'twin': it is aliased"),
+        ("w = 0", "no coefficient 'w'"),
+    ],
+)
+def test_restrictions_that_cannot_be_tested(data, restrictions, message):
+    with pytest.warns(UserWarning, match="twin"):
+        fit = ll.ols("y ~ x + twin + z", data.assign(twin=data.x))
+    with pytest.raises(ValueError, match=message):
+        ll.linear_test(fit, restrictions)
+    assert ll.linear_test(fit, "z = 0").statistic == pytest.approx(43.51632)
