@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -83,16 +82,12 @@ def redo_where_unstable(fit: LinearFit, loo: Floats, h: Floats, first: int = 0) 
     return loo
 
 
-def stable_solver(fit: LinearFit) -> Callable[[Floats, Floats], Any]:
-    """A `solve` for I - H_GG, which raises LinAlgError rather than lose digits."""
-
-    def solve(A: Floats, b: Floats) -> Any:
-        with threads_for(A.size):
-            # Cholesky fails if and only if an eigenvalue is below the least slack.
-            np.linalg.cholesky(A - fit._solution.least_slack * np.eye(len(A)))
-            return np.linalg.solve(A, b)
-
-    return solve
+def solve_if_stable(fit: LinearFit, A: Floats, b: Floats) -> Any:
+    """A⁻¹b for A = I - H_GG, or a LinAlgError if that would lose digits."""
+    with threads_for(A.size):
+        # Cholesky fails if and only if an eigenvalue is below the least slack.
+        np.linalg.cholesky(A - fit._solution.least_slack * np.eye(len(A)))
+        return np.linalg.solve(A, b)
 
 
 def refit(fit: LinearFit, rows: Integers, name: str) -> Any:

@@ -19,7 +19,7 @@ from ._inputs.design import read_response
 from ._inputs.folds import Partition, Seed, partition
 from ._inputs.guesses import judged_whole
 from ._numerics.blocks import column_squares, threads_for
-from ._safeguards import redo_where_unstable, refit, stable_solver
+from ._safeguards import redo_where_unstable, refit, solve_if_stable
 from .least_squares import LinearFit
 
 Learner = Callable[[Any, Any], Callable[[Any], Any]]
@@ -85,19 +85,22 @@ def kfold_cv(
 
 
 def held_out_residuals(fit: LinearFit, split: Partition) -> Any:
-    """The block shortcut, (I - H_GG)⁻¹ e_G, for each fold G."""
+    """The block shortcut for each fold G, or a refit where it would lose digits."""
     if len(split.rows) == fit.n:
         return loo_residuals(fit)
-    e, solve = fit.residuals, stable_solver(fit)
+
+    def shortcut(Q: Floats, e_G: Floats) -> Any:
+        """(I - H_GG)⁻¹ e_G, where H_GG = QQ', by the smaller of two systems."""
+        if len(Q) <= Q.shape[1]:
+            return solve_if_stable(fit, np.eye(len(Q)) - Q @ Q.T, e_G)
+        return e_G + Q @ solve_if_stable(fit, np.eye(Q.shape[1]) - Q.T @ Q, Q.T @ e_G)
+
+    e = fit.residuals
     with threads_for(fit.n * len(fit.names), len(fit.names)):
         for fold, G in enumerate(split.rows):
-            Q = fit.hat_factor(G)  # H_GG = QQ'
             try:
-                if len(G) <= Q.shape[1]:
-                    e[G] = solve(np.eye(len(G)) - Q @ Q.T, e[G])
-                else:  # a smaller system: (I - QQ')⁻¹ = I + Q (I - Q'Q)⁻¹ Q'
-                    e[G] += Q @ solve(np.eye(Q.shape[1]) - Q.T @ Q, Q.T @ e[G])
-            except np.linalg.LinAlgError:  # too near singular to keep its digits
+                e[G] = shortcut(fit.hat_factor(G), e[G])
+            except np.linalg.LinAlgError:
                 e[G] = refit(fit, G, split.name(fold))
     return e
 

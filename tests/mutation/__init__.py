@@ -1,29 +1,41 @@
 """Put a 1% error into one public statistic, to show that the tests notice.
 
-As a pytest plugin and as an IPython extension, this module spoils the statistic that
-the environment variable MUTATION names. `python -m tests.mutation` tries them all.
+As an IPython extension, this module spoils the statistic that the environment variable
+MUTATION names. `python -m tests.mutation` tries them all.
 """
 
 import functools
 import inspect
 import os
+from contextlib import ExitStack
+from unittest.mock import patch
 
 import lectures_lib as ll
 
 ERROR = 1.01
-FUNCTIONS = ["loo_residuals", "loo_cv", "gcv", "aic", "bic", "aic_known_variance"]
+FUNCTIONS = [
+    "loo_residuals",
+    "loo_cv",
+    "gcv",
+    "aic",
+    "aicc",
+    "bic",
+    "aic_known_variance",
+]
 SHARED = ["coef", "fitted", "residuals", "leverage", "rss", "predict"]
 ATTRIBUTES = {
-    "Fit": [*SHARED, "stderr", "sigma2", "loglik", "r_squared"],
+    "Fit": [*SHARED, "stderr", "sigma2", "loglik", "r_squared", "covariance"],
     "RidgeFit": [*SHARED, "df"],
     "FTest": ["statistic", "pvalue"],
     "TTest": ["statistic", "pvalue"],
     "LRTest": ["statistic", "pvalue", "pvalue_chi2"],
-    "CrossValidation": ["error", "fold_errors", "residuals"],
+    "CrossValidation": ["error", "fold_errors", "residuals", "stderr"],
 }
 TABLES = {
     "Fit.summary": ["coef", "stderr", "t", "pvalue"],
-    "anova": ["rss", "sum_sq", "F", "pvalue"],
+    "Fit.confint": ["lower", "upper"],
+    "Fit.predict_interval": ["fit", "lower", "upper"],
+    "anova": ["rss", "sum_sq", "mean_sq", "F", "pvalue"],
     "compare": ["rss", "kfold", "loo", "gcv", "aic", "bic"],
     "all_subsets": ["rss", "loo", "gcv", "aic", "bic"],
     "ridge_path": ["df", "loo", "gcv"],
@@ -33,7 +45,7 @@ COLUMNS = [f"{table}:{column}" for table in TABLES for column in TABLES[table]]
 
 
 def intercept(name, change):
-    """Pass each value of a function, method, property or field through `change`."""
+    """A patch that passes a function, method, property or field through `change`."""
     owner_name, _, attribute = name.rpartition(".")
     owner = getattr(ll, owner_name) if owner_name else ll
     original = inspect.getattr_static(owner, attribute, None)
@@ -56,42 +68,42 @@ def intercept(name, change):
                 eval("_call()", caller.f_globals, {**caller.f_locals, "_call": call})
             )
 
-    setattr(owner, attribute, replacement)
+    return patch.object(owner, attribute, replacement, create=True)
 
 
-def spoil(mutation):
+def spoilt(mutation):
+    """A context in which this statistic is wrong."""
     name, _, column = mutation.partition(":")
-    if name in TABLES:
-        columns = [column] if column else TABLES[name]
-        intercept(name, lambda t: t.assign(**{c: t[c] * ERROR for c in columns}))
-    else:
-        intercept(name, lambda value: value * ERROR)
+    if name not in TABLES:
+        return intercept(name, lambda value: value * ERROR)
+    columns = [column] if column else TABLES[name]
+    return intercept(
+        name, lambda t: t.assign(**{c: t[c] * ERROR for c in columns if c in t})
+    )
 
 
-def record_uses(log):
-    """Write down each statistic that code outside the library asks for."""
-
-    @functools.cache
-    def write(name):
-        with open(log, "a") as file:
-            print(name, file=file)
+def recording_uses(record):
+    """A context that records each statistic that code outside the library asks for."""
 
     def note(name, value):
         caller = inspect.currentframe().f_back.f_back
         if not caller.f_globals["__name__"].startswith("lectures_lib"):
-            write(name)
+            record(name)
         return value
 
+    patches = ExitStack()
     for name in [*VALUES, *TABLES]:
-        intercept(name, functools.partial(note, name))
+        patches.enter_context(intercept(name, functools.partial(note, name)))
+    return patches
 
 
 def load_ipython_extension(_):
+    @functools.cache
+    def write(name):
+        with open(os.environ["MUTATION_LOG"], "a") as file:
+            print(name, file=file)
+
     if "MUTATION_LOG" in os.environ:
-        record_uses(os.environ["MUTATION_LOG"])
+        recording_uses(write)
     else:
-        spoil(os.environ["MUTATION"])
-
-
-def pytest_configure():
-    spoil(os.environ["MUTATION"])
+        spoilt(os.environ["MUTATION"]).start()

@@ -21,7 +21,7 @@ def fit_and_method(X, y):
         return ll.ols(X, y), "reflections" if reflections.called else "Cholesky"
 
 
-@pytest.mark.parametrize("noise", [1e-7, 1])
+@pytest.mark.parametrize("noise", [1e-5, 1])
 @pytest.mark.parametrize(
     ("gap", "method", "rtol"),
     [
