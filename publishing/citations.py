@@ -39,7 +39,7 @@ class DropLabels(SphinxPostTransform):
 
     def run(self, **kwargs: Any) -> None:
         for work in list(self.document.findall(nodes.citation)):
-            text = work.next_node(nodes.paragraph)
+            text = next(work.findall(nodes.paragraph))
             anchor = rf"\hypertarget{{cite.{work['docname']}:{work['ids'][0]}}}{{}}"
             text.insert(0, nodes.raw("", anchor, format="latex"))
             text["classes"].append("work")

@@ -133,15 +133,15 @@ class FollowContents(SphinxPostTransform):
 
 
 def _has_own_words(reference: nodes.Element) -> bool:
-    return reference["refexplicit"] and reference["reftype"] != "numref"
+    return bool(reference["refexplicit"]) and reference["reftype"] != "numref"
 
 
 def _before(node: nodes.Node) -> str:
     """The text that precedes a node in its paragraph."""
-    text = "".join(part.astext() for part in node.parent[: node.parent.index(node)])
-    return (
-        _before(node.parent) + text if isinstance(node.parent, nodes.Inline) else text
-    )
+    parent = node.parent
+    text = "".join(part.astext() for part in parent[: parent.index(node)])
+    is_inline = issubclass(type(parent), nodes.Inline)
+    return _before(parent) + text if is_inline else text
 
 
 def _drop_word_before(reference: nodes.Element, kind: str) -> None:

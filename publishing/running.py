@@ -33,7 +33,7 @@ class ChapterRun(inline.NotebookClientInline):
         for cell in self.notebook.cells:
             if cell.cell_type == "code":
                 cell.outputs = []
-        super().start_client()
+        super().start_client()  # type: ignore[no-untyped-call]
 
     def code_cell_outputs(self, cell_index: int) -> tuple[Any, list[NotebookNode]]:
         try:
@@ -50,7 +50,7 @@ class ChapterRun(inline.NotebookClientInline):
 
     def finalise_client(self) -> None:
         self.code_cell_outputs(len(self.notebook.cells) - 1)  # even if it is removed
-        super().finalise_client()
+        super().finalise_client()  # type: ignore[no-untyped-call]
 
     def close_client(self, *exception: Any) -> None:
         if error := self._cell_error:
@@ -58,7 +58,7 @@ class ChapterRun(inline.NotebookClientInline):
             fault = explain(self.notebook.cells, index, error)
             self.logger.warning(f"{STOPPED} {fault}", line=self.cell_line(index))
             self._cell_error = self._exc_string = None  # or MyST-NB reports it again
-        super().close_client(*exception)
+        super().close_client(*exception)  # type: ignore[no-untyped-call]
         if error and self.exec_metadata:
             self.exec_metadata["succeeded"] = False
 
