@@ -1,33 +1,31 @@
-"""Time lectures_lib beside its peers, and print Markdown tables."""
+"""Time lectures_lib beside its peers, and print the tables of docs/performance.md."""
 
 import argparse
 import subprocess
 import sys
 import time
 import tracemalloc
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-import lectures_lib as ll
-
-from . import cases
+from . import cases, growth, pages
 
 Size = tuple[int, int]
 SIZES: dict[str, list[Size]] = {
     "main": [(200, 5), (10**6, 20), (20_000, 300)],
     "other": [(60, 3), (3_000, 12), (300_000, 45), (8_000, 400)],
 }
-SIMULATIONS: dict[str, list[Size]] = {"main": [(50, 100_000)], "other": [(120, 20_000)]}
-SUBSETS: dict[str, list[Size]] = {"main": [(200, 12)], "other": [(700, 10)]}
 
 
 def best_time(work: Callable[[], Any]) -> tuple[float, Any]:
-    """The least time of three runs or of half a second's worth, and the answer."""
-    time.sleep(0.2)  # until the last contestant's BLAS threads stop spinning
+    """The least time of two runs or more, and the answer."""
+    time.sleep(0.1)  # until the last contestant's BLAS threads stop spinning
     times: list[float] = []
-    while sum(times) < 0.5 or (len(times) < 3 and sum(times) < 10):
+    while len(times) < 2 or sum(times) < 0.3 or (len(times) < 5 and sum(times) < 0.8):
         start = time.perf_counter()
         answer = work()
         times.append(time.perf_counter() - start)
@@ -38,86 +36,103 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1e3:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 
 
-def race(case: cases.Case, size: Size) -> str:
+def race(case: cases.Case) -> str:
+    """The fastest peer's time over ours, in bold if it misses the goal; then ours."""
     ours, answer = best_time(case.ours)
-    theirs = {}
-    for name, peer in case.peers.items():
-        theirs[name], their_answer = best_time(peer)
+    theirs = []
+    for peer in case.peers.values():
+        seconds, their_answer = best_time(peer)
+        theirs.append(seconds)
+        expected = np.ravel(their_answer)
+        tiny = 1e-12 * np.abs(expected).max()
         np.testing.assert_allclose(
-            np.ravel(answer), np.ravel(their_answer), rtol=1e-6, err_msg=case.work
+            np.ravel(answer), expected, rtol=1e-6, atol=tiny, err_msg=case.work
         )
-    fastest = min(theirs, key=theirs.__getitem__)
-    ratio = theirs[fastest] / ours
-    goal = "" if case.goal is None else f"{case.goal}×"
-    verdict = " **missed**" if ratio < (case.goal or 0) else ""
-    return (
-        f"| {case.work} | {size[0]:,} × {size[1]:,} | {duration(ours)} | {fastest} "
-        f"| {duration(theirs[fastest])} | {ratio:.1f}× | {goal}{verdict} |"
-    )
+    ratio = min(theirs) / ours
+    bold = "**" if ratio < (case.goal or 0) else ""
+    return f"{bold}{ratio:.1f}×{bold} ({duration(ours)})"
 
 
-def print_races(sizes: str, only: str) -> None:
-    print("| Work | Size | Ours | Fastest peer | Its time | Ratio | Goal |")
-    print("|---|---|--:|---|--:|--:|---|")
-    for make_cases, table in [
-        (cases.through_arrays, SIZES),
-        (cases.through_formulas, SIZES),
-        (cases.simulation, SIMULATIONS),
-        (cases.subsets, SUBSETS),
+def show(size: Size) -> str:
+    return f"{size[0]:,} × {size[1]:,}"
+
+
+def print_table(
+    header: list[str], text_columns: int, rows: Iterator[list[str]]
+) -> None:
+    rule = ["---"] * text_columns + ["--:"] * (len(header) - text_columns)
+    print(f"\n| {' | '.join(header)} |\n|{'|'.join(rule)}|")
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def races(sizes: list[Size], only: str) -> Iterator[list[str]]:
+    at_each_size = [
+        chain(cases.through_arrays(*size), cases.through_formulas(*size))
+        for size in sizes
+    ]
+    for row in zip(*at_each_size, strict=True):
+        if only in row[0].work:
+            peers = dict.fromkeys(x.split(": ")[0] for case in row for x in case.peers)
+            goals = "/".join(dict.fromkeys(f"{x.goal}×" for x in row if x.goal))
+            cells = [race(case) for case in row]
+            yield [row[0].work, ", ".join(peers), goals, *cells]
+
+
+def batches(only: str) -> Iterator[list[str]]:
+    for make_case, size in [
+        (cases.simulation, (50, 100_000)),
+        (cases.simulation, (120, 20_000)),
+        (cases.subsets, (200, 12)),
+        (cases.subsets, (700, 10)),
     ]:
-        for size in table[sizes]:
-            for case in make_cases(*size):
-                if only in case.work:
-                    print(race(case, size), flush=True)
+        if only in (case := make_case(*size)).work:
+            yield [case.work, show(size), *case.peers, f"{case.goal}×", race(case)]
 
 
-def fit_and_cross_validate(X: Any, y: Any) -> None:
-    fit = ll.ols(X, y)
-    ll.loo_cv(fit)
-    ll.kfold_cv(fit, rng=0)
+def growths() -> Iterator[list[str]]:
+    for name, make_work, sizes in growth.WORK:
+        for size in sizes:
+            X, work = make_work(*size)
+            seconds, _ = best_time(work)
+            tracemalloc.start()
+            work()
+            peak = tracemalloc.get_traced_memory()[1]
+            tracemalloc.stop()
+            yield [name, show(size), duration(seconds), f"{peak / X.nbytes:.2f}"]
 
 
-def print_growth() -> None:
-    print("| Fit, LOO and 10-fold CV | Time | Peak memory / size of X |\n|---|--:|--:|")
-    for n, columns in [
-        (10**5, 20),
-        (10**6, 20),
-        (10**7, 20),
-        (20_000, 300),
-        (10**6, 5),
-    ]:
-        X, y = cases.simulate(n, columns)
-        seconds, _ = best_time(lambda X=X, y=y: fit_and_cross_validate(X, y))  # type: ignore[misc]
-        tracemalloc.start()
-        fit_and_cross_validate(X, y)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-        print(f"| {n:,} × {columns} | {duration(seconds)} | {peak / X.nbytes:.2f} |")
-
-
-def print_imports() -> None:
-    print("| Import | Time |\n|---|--:|")
+def imports() -> Iterator[list[str]]:
     for module in ("lectures_lib", "statsmodels.formula.api"):
         timer = f"import time; t = time.perf_counter(); import {module}"
         command = [sys.executable, "-c", f"{timer}; print(time.perf_counter() - t)"]
-        seconds = min(float(subprocess.check_output(command)) for _ in range(7))
-        print(f"| `{module}` | {duration(seconds)} |")
+        seconds = min(float(subprocess.check_output(command)) for _ in range(5))
+        yield [f"`{module}`", duration(seconds)]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "--only", default="", help="just the work with this in its name"
-    )
-    parser.add_argument("--sizes", choices=SIZES, help="just this set of sizes")
+    tables = ["races", "batches", "growth", "imports", "pages"]
+    parser.add_argument("--tables", nargs="+", choices=tables, default=tables)
+    parser.add_argument("--sizes", choices=SIZES, default="main", help="of the races")
+    parser.add_argument("--only", default="", help="just races with this in their name")
     options = parser.parse_args()
-    for sizes in [options.sizes] if options.sizes else SIZES:
-        print(f"\n{sizes.capitalize()} sizes\n")
-        print_races(sizes, options.only)
-    if not (options.only or options.sizes):
-        for report in (print_growth, print_imports):
-            print()
-            report()
+    sizes, only = SIZES[options.sizes], options.only
+    chosen = set(options.tables) & set(tables[:2] if only else tables)
+    if "races" in chosen:
+        print_table(["Work", "Peers", "Goal", *map(show, sizes)], 3, races(sizes, only))
+    if "batches" in chosen:
+        print_table(["Work", "Size", "Peer", "Goal", "Ratio"], 4, batches(only))
+    if "growth" in chosen:
+        print_table(["Work", "Size", "Time", "Peak memory / size of X"], 2, growths())
+    if "imports" in chosen:
+        print_table(["Import", "Time"], 1, imports())
+    if "pages" in chosen:
+        print()
+        if Path("_build/html/index.html").exists():
+            pages.main(["--repeats", "3"])
+        else:
+            print("To time the site's pages too, run `make book` first.")
 
 
 if __name__ == "__main__":

@@ -42,21 +42,24 @@ def through_arrays(n: int, columns: int) -> Iterator[Case]:
     fit = partial(peers.statsmodels_fit, X, y)
 
     def statsmodels(result: Callable[[str], Any]) -> dict[str, Callable[[], Any]]:
-        return {f"statsmodels {way}": partial(result, way) for way in ("pinv", "qr")}
+        return {f"statsmodels: {way}": partial(result, way) for way in ("pinv", "qr")}
+
+    def goal(small: float, tall: float, wide: float) -> float:
+        return small if X.size < LARGE else tall if columns < 100 else wide
 
     def if_large(**numpy_peers: Callable[[], Any]) -> dict[str, Callable[[], Any]]:
         return numpy_peers if X.size >= LARGE else {}
 
     yield Case(
         "Fit",
-        2,
+        goal(2, 3, 2.5),
         lambda: ll.ols(X, y).coef,
         statsmodels(lambda way: fit(way).params)
         | if_large(lstsq=lambda: peers.lstsq(X, y)[0], QR=lambda: peers.qr(X, y)[0]),
     )
     yield Case(
         "F-test",
-        2,
+        goal(2, 3, 2.5),
         lambda: ll.f_test(ll.ols(X0, y), ll.ols(X, y)).statistic,
         statsmodels(
             lambda way: fit(way).compare_f_test(peers.statsmodels_fit(X0, y, way))[0]
@@ -68,28 +71,65 @@ def through_arrays(n: int, columns: int) -> Iterator[Case]:
     )
     yield Case(
         "LOO",
-        2,
+        goal(2, 5, 3),
         lambda: ll.loo_cv(ll.ols(X, y)),
         {"statsmodels": lambda: peers.statsmodels_loo(fit())}
         | if_large(QR=lambda: peers.qr_loo(X, y)),
     )
     yield Case(
         "10-fold CV",
-        10,
+        goal(15, 15, 12),
         lambda: ll.kfold_cv(ll.ols(X, y), folds=folds).error,
         {"cross_val_predict": lambda: peers.sklearn_kfold(X, y, folds)},
     )
     yield Case(
         "Ridge path",
-        5,
+        goal(5, 10, 10),
         lambda: ll.ridge_path(X, y, penalties)["loo"].min(),
         {"RidgeCV": lambda: peers.sklearn_ridge_path(X, y, penalties)},
     )
     yield Case(
         "Ridge fit",
-        None,
+        goal(2, 1, 1),
         lambda: ll.ridge(X, y, 1.0).coef.iloc[1:],
         {"Ridge": lambda: Ridge(alpha=1.0).fit(X, y).coef_},
+    )
+    collinear = X + 1e4 * X[:, :1]  # too ill conditioned for Cholesky
+    yield Case(
+        "Fit, ill conditioned",
+        1 if X.size >= LARGE else None,
+        lambda: ll.ols(collinear, y).coef,
+        {"lstsq": lambda: peers.lstsq(collinear, y)[0]},
+    )
+    yield Case(
+        "confint",
+        2,
+        lambda: ll.ols(X, y).confint(),
+        statsmodels(lambda way: fit(way).conf_int()),
+    )
+    yield Case(
+        "covariance",
+        2,
+        lambda: ll.ols(X, y).covariance,
+        statsmodels(lambda way: fit(way).cov_params()),
+    )
+    yield Case(
+        "predict_interval",
+        2,
+        lambda: ll.ols(X, y).predict_interval(X[:1000]).to_numpy()[:, 1:],
+        {"statsmodels": lambda: peers.statsmodels_interval(fit(), X[:1000])},
+    )
+    yield Case(
+        "linear_test",
+        2,
+        lambda: ll.linear_test(ll.ols(X, y), "x1 = x2, x3 = 1.5").statistic,
+        {"statsmodels": lambda: fit().f_test("x1 = x2, x3 = 1.5").fvalue},
+    )
+    yield Case(
+        "aicc",
+        2,
+        lambda: ll.aicc(ll.ols(X, y)),
+        {"statsmodels": lambda: fit().info_criteria("aicc", dk_params=1)},
     )
     yield Case(
         "t-test",
@@ -182,6 +222,12 @@ def through_formulas(n: int, columns: int) -> Iterator[Case]:
         {"statsmodels": lambda: anova_lm(theirs(small), theirs(large))["F"].iloc[1]},
     )
     yield Case(
+        "anova by term",
+        2,
+        lambda: ll.anova(ours(large))["F"].iloc[:-1],
+        {"statsmodels": lambda: anova_lm(theirs(large))["F"].iloc[:-1]},
+    )
+    yield Case(
         "compare, formula",
         None,
         lambda: ll.compare({0: ours(large)}, rng=0)[
@@ -191,27 +237,21 @@ def through_formulas(n: int, columns: int) -> Iterator[Case]:
     )
 
 
-def simulation(n: int, responses: int) -> Iterator[Case]:
+def simulation(n: int, responses: int) -> Case:
     XA = simulate(n, 4)[0]
     X0, Y = XA[:, :2], np.random.default_rng(0).normal(size=(n, responses))
-
-    def ours(Y: Any) -> Any:
-        return ll.f_test(ll.ols(X0, Y), ll.ols(XA, Y)).pvalue
-
-    def loop(Y: Any) -> list[float]:
-        fit = peers.statsmodels_fit
-        return [fit(XA, y).compare_f_test(fit(X0, y))[1] for y in Y.T]
-
-    lstsq = {"lstsq": lambda: peers.f_test(peers.lstsq, X0, XA, Y)[1]}
-    yield Case("Simulated F-tests", 2, lambda: ours(Y), lstsq)
-    statsmodels = {"statsmodels loop": lambda: loop(Y)}
-    yield Case("Simulated F-tests, loop", None, lambda: ours(Y), statsmodels)
+    return Case(
+        "Simulated F-tests",
+        2,
+        lambda: ll.f_test(ll.ols(X0, Y), ll.ols(XA, Y)).pvalue,
+        {"lstsq": lambda: peers.f_test(peers.lstsq, X0, XA, Y)[1]},
+    )
 
 
-def subsets(n: int, terms: int) -> Iterator[Case]:
+def subsets(n: int, terms: int) -> Case:
     X, y = simulate(n, terms)
     data, names = as_table(X, y)
-    yield Case(
+    return Case(
         "LOO of all subsets",
         20,
         lambda: np.sort(ll.all_subsets("y ~ " + " + ".join(names), data)["loo"]),

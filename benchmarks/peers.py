@@ -22,6 +22,10 @@ def statsmodels_loo(fit: Any) -> Any:
     return np.sum(fit.get_influence().resid_press ** 2)
 
 
+def statsmodels_interval(fit: Any, new: Any) -> Any:
+    return fit.get_prediction(with_ones(new)).conf_int(obs=True)
+
+
 def lstsq(X: Any, y: Any) -> tuple[Any, Any]:
     """Coefficients and RSS."""
     return np.linalg.lstsq(with_ones(X), y)[:2]
