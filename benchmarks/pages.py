@@ -54,8 +54,8 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 
 @contextmanager
-def serving(folder: Path) -> Iterator[str]:
-    handler = partial(QuietHandler, directory=str(folder))
+def serving(folder: Path, kind: type[QuietHandler] = QuietHandler) -> Iterator[str]:
+    handler = partial(kind, directory=str(folder))
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/"
@@ -104,9 +104,8 @@ def build_release() -> Path:
 
 
 def print_costs(site: Path, released: Path, repeats: int) -> None:
-    print(
-        "| Chapter | kB | Released | Blocking, ms | Released | Shift | Released | Goals |"
-    )
+    costs = ("kB", "Blocking, ms", "Layout shift")
+    print("| Chapter |", *(f"{cost} | Released |" for cost in costs), "Goals |")
     print("|---|--:|--:|--:|--:|--:|--:|---|")
     pages = [path.with_suffix(".html").as_posix() for path in chapters()]
     with chromium() as browser, serving(site) as new, serving(released) as old:

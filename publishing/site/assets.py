@@ -47,8 +47,8 @@ def choose_assets(
     context: dict[str, Any],
     doctree: nodes.document | None,
 ) -> None:
-    context["text_fonts"] = [
-        font.name
+    context["fonts"] = ["math.woff"] + [
+        f"fonts/{font.name}"
         for folder in app.config.html_static_path
         for font in sorted(Path(app.confdir, folder).glob("fonts/*.woff2"))
     ]

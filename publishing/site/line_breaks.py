@@ -5,6 +5,7 @@ from bs4 import Tag
 from publishing.site.markup import element
 
 LONG = 18  # characters: a shorter formula fits any line
+SHORT = 3  # too little for a line of its own, as is "y ="
 # Where to break, best first: at a wide space, at a relation, in a sum.
 BREAKS = ({"1em", "2em"}, set("=<>≤≥≈∼≠→⇒⟹⟺"), set("+−"))
 OPENING, CLOSING = set("([{⟨"), set(")]}⟩")
@@ -18,12 +19,16 @@ def break_long_formulas(page: Tag) -> None:
 
 
 def _pieces(parts: list[Tag], breaks: tuple[set[str], ...], display: bool) -> Tag:
-    if not breaks or sum(len(part.get_text()) for part in parts) <= LONG:
+    if not breaks or _length(parts) <= LONG:
         style = {"displaystyle": "true"} if display else {}
         return element("math", *parts, **style)
     runs = _runs(parts, breaks[0], display)
     pieces = [_pieces(run, breaks[1:], display) for run in runs]
     return element("span", *pieces, class_="pieces") if pieces[1:] else pieces[0]
+
+
+def _length(parts: list[Tag]) -> int:
+    return sum(len(part.get_text()) for part in parts)
 
 
 def _runs(parts: list[Tag], signs: set[str], display: bool) -> list[list[Tag]]:
@@ -38,7 +43,8 @@ def _runs(parts: list[Tag], signs: set[str], display: bool) -> list[list[Tag]]:
         is_space = part.name == "mspace" and part.get("width") in signs
         is_sign = part.name == "mo" and first in signs and part.get("lspace") != "0"
         runs[-1].append(part)
-        if (is_space or is_sign) and not depth and not in_norm:
+        is_stub = len(runs) == 1 and _length(runs[0]) <= SHORT
+        if (is_space or is_sign) and not (depth or in_norm or is_stub):
             if is_sign:
                 part["form"] = "infix"  # to keep its spacing at the end of a piece
             runs.append([runs[-1].pop()] if is_sign and display else [])

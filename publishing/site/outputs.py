@@ -6,14 +6,22 @@ from pathlib import Path
 from bs4 import Tag
 from PIL import Image
 
+from publishing.site.markup import element
+
 COLUMNS = re.compile(r"\S {2,}\S.*\n.|\n.*\S {2,}\S")  # a gap, and a second line
 
 
 def wrap_sentences(page: Tag) -> None:
     """Let printed text wrap, unless it is laid out in columns."""
     for printed in page.select(".cell_output pre"):
-        if not COLUMNS.search(printed.get_text()):
+        if printed.css.closest(".traceback") or not COLUMNS.search(printed.get_text()):
             printed["class"] = "sentences"
+
+
+def link_pictures(page: Tag) -> None:
+    """Make each figure a link to itself, which static/zoom.js opens over the page."""
+    for picture in page.select(":is(figure, .cell_output) img:not(a img)"):
+        picture.wrap(element("a", class_="image-reference", href=str(picture["src"])))
 
 
 def defer_pictures(page: Tag, originals: dict[str, Path]) -> None:

@@ -15,7 +15,7 @@ from sphinx.util.typing import ExtensionMetadata
 
 from publishing.site.folds import fold_boxes, quieten_hidden_code
 from publishing.site.line_breaks import break_long_formulas
-from publishing.site.outputs import defer_pictures, wrap_sentences
+from publishing.site.outputs import defer_pictures, link_pictures, wrap_sentences
 from publishing.site.previews import previews_of
 from publishing.site.search import passages_of
 from publishing.site.self_checks import answer_back
@@ -41,6 +41,7 @@ def rework(
         copied: app.srcdir / path for path, (_, copied) in app.env.images.items()
     }
     defer_pictures(page, originals)
+    link_pictures(page)
     break_long_formulas(page)
     wrap_sentences(page)
     answer_back(page)

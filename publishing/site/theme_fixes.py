@@ -22,6 +22,6 @@ def keep_colons(
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    app.connect("config-inited", keep_buttons_off_the_text)
+    app.connect("config-inited", keep_buttons_off_the_text, priority=400)
     app.connect("autodoc-process-docstring", keep_colons, priority=400)
     return {"parallel_read_safe": True}

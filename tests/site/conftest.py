@@ -3,64 +3,77 @@
 Set BOOK_SITE to test a folder other than _build/html.
 """
 
-import shutil
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
+from contextlib import contextmanager
 
 import pytest
-from playwright.sync_api import sync_playwright
 
+from benchmarks.pages import QuietHandler, chromium, serving
+from tests.publishing.sample import build
+from tests.site.specimens import write_specimens
 from tests.site.visit import SITE, Visit
 
-PREFIX = "/a-course/"
+PREFIX = "a-course/"
 
 
-class SubPathHandler(SimpleHTTPRequestHandler):
+class SubPathHandler(QuietHandler):
     def do_GET(self):
-        if self.path.startswith(PREFIX):
-            self.path = self.path.removeprefix(PREFIX[:-1])
+        if self.path.startswith(f"/{PREFIX}"):
+            self.path = self.path.replace(PREFIX, "", 1)
             super().do_GET()
         else:
             self.send_error(404)
-
-    def log_message(self, *args):
-        """The browser reports what fails."""
 
 
 @pytest.fixture(scope="session")
 def site_url():
     if not (SITE / "index.html").exists():
         pytest.exit(f"There is no site in {SITE}: run `make book` first.", returncode=1)
-    handler = partial(SubPathHandler, directory=SITE)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}{PREFIX}"
-        server.shutdown()
+    with serving(SITE, SubPathHandler) as url:
+        yield url + PREFIX
+
+
+@pytest.fixture(scope="session")
+def specimen_site(tmp_path_factory):
+    """A small book with one of each thing, whatever the real chapters hold."""
+    folder = write_specimens(tmp_path_factory.mktemp("specimens"))
+    build(folder, "book")
+    return folder / "_build/html"
+
+
+@pytest.fixture(scope="session")
+def specimen_url(specimen_site):
+    with serving(specimen_site, SubPathHandler) as url:
+        yield url + PREFIX
 
 
 @pytest.fixture(scope="session")
 def browser():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    if not (program := next(filter(None, map(shutil.which, names)), None)):
-        pytest.exit(f"Install Chromium: none of {names} is on PATH.", returncode=1)
-    with sync_playwright() as playwright:
-        # The flag lets 3D figures draw without a graphics card.
-        yield playwright.chromium.launch(
-            executable_path=program, args=["--enable-unsafe-swiftshader"]
-        )
+    with chromium() as browser:
+        yield browser
 
 
-@pytest.fixture
-def visit(browser, site_url):
-    """Opens a page of the site, and afterwards requires that nothing went wrong."""
+@contextmanager
+def visiting(browser, url):
+    """Opens pages of a site, and afterwards requires that nothing went wrong."""
     visits = []
 
     def open_page(name, **options):
-        visits.append(Visit(browser, site_url, name, **options))
+        visits.append(Visit(browser, url, name, **options))
         return visits[-1]
 
     yield open_page
     for opened in visits:
         opened.close()
     assert not [error for opened in visits for error in opened.errors]
+
+
+@pytest.fixture
+def visit(browser, site_url):
+    with visiting(browser, site_url) as open_page:
+        yield open_page
+
+
+@pytest.fixture
+def specimen(browser, specimen_url):
+    with visiting(browser, specimen_url) as open_page:
+        yield lambda name="book/00-first", **options: open_page(name, **options).page

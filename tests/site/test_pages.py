@@ -8,7 +8,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 
-from tests.site.visit import PAGES, SITE, Visit
+from tests.site.visit import PAGES, SITE, Visit, overflow, source
 
 RAW_MARKUP = re.compile(
     r"\$|\\[A-Za-z(\[]|`|\*\*|\]\(|^:\w+:|:::|\?\?|np\.(?:float|int)\d"
@@ -21,7 +21,6 @@ RAW_MARKUP = re.compile(
 def opened(request, browser, site_url):
     visit = Visit(browser, site_url, request.param)
     visit.unfold()
-    visit.explorables()
     yield visit
     visit.close()
 
@@ -46,45 +45,31 @@ def test_links_and_anchors_lead_somewhere(opened):
     assert not broken
 
 
-def test_mathematics_is_typeset(opened):
-    faults = opened.page.locator(
-        "mjx-merror, .math:not(:has(mjx-container)), mjx-mtext[style*='red']"
-    )
-    assert not faults.evaluate_all(
-        "all => all.map(e => e.closest('.math').textContent)"
+def test_mathematics_is_typeset_and_fits(opened):
+    opened.show(phone=True, theme="light")
+    assert not opened.page.locator("merror, .math:not(:has(math))").count()
+    assert not opened.page.locator("p > span.math, p > * > span.math").evaluate_all(
+        """all => all.filter((math) => !math.closest("table")
+            && math.getBoundingClientRect().right > innerWidth - 10
+        ).map((math) => math.textContent)"""
     )
 
 
 def test_no_markup_is_left_in_the_text(opened):
     prose = opened.page.locator("main").evaluate("""(main) => {
         const copy = main.cloneNode(true);
-        copy.querySelectorAll("pre, code, script, style, .math, .sig, .explorable-plot")
+        copy.querySelectorAll("pre, code, script, style, .math, .sig")
             .forEach((element) => element.replaceWith(" "));
         return copy.textContent;
     }""")
     assert not [line for line in prose.splitlines() if RAW_MARKUP.search(line)]
 
 
-def test_figures_load_and_are_described(opened):
-    for figure in opened.page.locator("article img, article .explorable-plot").all():
-        description = figure.get_attribute("alt") or figure.get_attribute("aria-label")
+def test_figures_exist_and_are_described(opened):
+    for figure in source(opened.name).select("article img"):
         # Sphinx falls back on the file's name, which has no spaces.
-        assert " " in (description or ""), f"no alt text: {description!r}"
-        assert figure.evaluate("figure => figure.naturalWidth !== 0")
-
-
-def test_every_control_changes_its_figure_from_the_keyboard(opened):
-    opened.show(phone=False, theme="light")
-    for explorable in opened.explorables():
-        plot = explorable.locator(".explorable-plot")
-        for control in explorable.locator("input, select").all():
-            start = control.input_value()
-            before = plot.screenshot()
-            control.press("Home" if start != "0" else "End")
-            if control.get_attribute("min"):  # a full turn would look the same
-                control.press("PageDown")
-            label = control.evaluate("control => control.labels[0].innerText")
-            assert opened.redraws(plot, before), f"{label!r} changes nothing"
+        assert " " in figure["alt"], f"no alt text: {figure['alt']!r}"
+        assert ((SITE / opened.name).parent / figure["src"]).is_file()
 
 
 @pytest.mark.parametrize(("phone", "theme"), [(False, "light"), (True, "dark")])
@@ -92,10 +77,9 @@ def test_page_is_accessible_and_does_not_scroll_sideways(opened, phone, theme):
     opened.show(phone=phone, theme=theme)
     # The theme hides some overflow, so look for it in the article too.
     for box in opened.page.locator("html, article").all():
-        assert box.evaluate("box => box.scrollWidth - box.clientWidth") <= 1
+        assert overflow(box) <= 1
 
-    # These two are drawings; the text that stands for them is still checked.
-    context = {"exclude": ["mjx-math", ".plot-container"]}
+    context = {"exclude": ["math *"]}  # thousands of letters, in the colour of the text
     options = {"resultTypes": ["violations"], "preload": False}
     report = Axe().run(opened.page, context, options).response
     assert not [
@@ -104,11 +88,6 @@ def test_page_is_accessible_and_does_not_scroll_sideways(opened, phone, theme):
         if violation["impact"] in ("serious", "critical")
         for node in violation["nodes"]
     ]
-
-
-def test_plotly_loads_only_where_needed(opened):
-    loads = sum("plotly" in url for url in opened.requests)
-    assert loads == min(1, opened.page.locator(".explorable").count())
 
 
 def test_no_request_leaves_the_site(opened):

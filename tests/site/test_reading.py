@@ -5,22 +5,9 @@ from itertools import pairwise
 
 import nbformat
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.site.visit import PAGES, ROOT, SITE
-
-CHAPTERS = [name for name in PAGES if (ROOT / f"{name}.ipynb").exists()]
-
-
-def source(name):
-    html = (SITE / f"{name}.html").read_text(encoding="utf-8")
-    return BeautifulSoup(html, "html.parser")
-
-
-@pytest.fixture(scope="module")
-def with_explorable(site_url):
-    return next(name for name in CHAPTERS if source(name).select(".explorable"))
+from tests.site.visit import CHAPTERS, PAGES, SITE, source
 
 
 def test_the_root_leads_to_the_front_page(visit, site_url):
@@ -50,18 +37,6 @@ def test_numbers_carry_the_chapter_counted_from_zero(site_url, number, name):
     assert {re.search(r"\d+", label.text)[0] for label in labels} == {str(number)}
 
 
-def test_search_finds_a_chapter(visit):
-    page = visit(PAGES[0]).page
-    page.get_by_role("button", name="Search").click()
-    page.keyboard.type("leverage\n")
-    page.wait_for_url(re.compile("search.html"))
-    page.locator(
-        "#search-results ul.search a", has_text=re.compile(r"^\d")
-    ).first.click()
-    expect(page.locator("article")).to_contain_text("leverage", ignore_case=True)
-    expect(page).to_have_url(re.compile("/book/"))
-
-
 def test_the_notebook_downloads(visit):
     page = visit(CHAPTERS[0]).page
     page.get_by_role("button", name="Downloads").click()
@@ -72,15 +47,6 @@ def test_the_notebook_downloads(visit):
     )
     notebook = nbformat.read(download.value.path(), as_version=4)
     assert any(cell.cell_type == "code" for cell in notebook.cells)
-
-
-@pytest.mark.parametrize("kind", [".self-check-answer", ".solution"])
-def test_answers_are_folded_and_open_from_the_keyboard(visit, kind):
-    box = visit(CHAPTERS[0]).page.locator(kind).first
-    answer = box.locator("> :not(.admonition-title)").first
-    expect(answer).to_be_hidden()
-    box.locator(".toggle-button").first.press("Enter")
-    expect(answer).to_be_visible()
 
 
 def test_the_theme_button_switches_the_theme(visit):
@@ -96,29 +62,24 @@ def test_a_phone_reaches_the_chapters_by_touch(visit, site_url):
     expect(page).to_have_url(f"{site_url}{PAGES[1]}.html")
 
 
-def test_a_slider_answers_to_touch(visit, with_explorable):
-    opened = visit(with_explorable, phone=True)
-    explorable = opened.explorables()[0]
-    slider = explorable.get_by_role("slider").first
-    seen = set()
-    for x in 5, slider.bounding_box()["width"] - 5:
-        slider.tap(position={"x": x, "y": 15})
-        opened.settle()
-        readout = explorable.get_by_role("status").inner_text()
-        drawing = explorable.locator(".explorable-plot").screenshot()
-        seen |= {readout, drawing, slider.get_attribute("aria-valuetext")}
-    assert len(seen) == 6
-
-
-def test_the_text_does_not_wait_for_plotly(visit, with_explorable):
-    opened = visit(with_explorable, phone=True)
-    assert opened.page.locator("mjx-container").count()
-    assert not any("plotly" in url for url in opened.requests)
-
-
-def test_wide_code_scrolls_from_the_keyboard(visit):
-    opened = visit(CHAPTERS[0], phone=True)
+def test_every_icon_is_drawn_from_the_small_font(visit):
+    opened = visit(CHAPTERS[0])
+    opened.page.get_by_role("button", name="Downloads").click()
     opened.settle()
-    code = opened.page.locator("pre[tabindex='0']:visible").first
-    code.press("ArrowRight")
-    expect(code).not_to_have_js_property("scrollLeft", 0)
+    assert any("icons.woff" in url for url in opened.requests)
+    assert not [url for url in opened.requests if "fa-solid" in url]
+
+
+def test_what_is_bundled_has_its_licence(site_url):
+    owners = {
+        "minisearch.js": "licences/minisearch.txt",
+        "math.woff": "LICENSE-stix-two-math.txt",
+        "icons.woff": "licences/fontawesome-free.txt",
+        "clipboard.min.js": "licences/clipboard.txt",
+        "scripts/bootstrap.js": "licences/bootstrap.txt",
+        "scripts/pydata-sphinx-theme.js": "licences/pydata-sphinx-theme.txt",
+        "basic.css": "licences/sphinx.txt",
+    }
+    for file, licence in owners.items():
+        assert (SITE / "_static" / file).exists()
+        assert "copyright" in (SITE / "_static" / licence).read_text("utf-8").lower()

@@ -1,22 +1,40 @@
 """One reader's visit to one page."""
 
 import os
+from functools import cache
 from pathlib import Path
 
+from bs4 import BeautifulSoup
 from playwright.sync_api import expect
-from sphinx_external_toc.parsing import parse_toc_yaml
+
+from publishing import toc
 
 ROOT = Path(__file__).resolve().parents[2]
 SITE = Path(os.environ.get("BOOK_SITE", ROOT / "_build/html"))
-PAGES = list(parse_toc_yaml(ROOT / "_toc.yml"))
+PAGES, CHAPTERS = (
+    [path.relative_to(ROOT).with_suffix("").as_posix() for path in listed(ROOT)]
+    for listed in (toc.pages, toc.chapters)
+)
 DESKTOP = {"width": 1366, "height": 900}
-PHONE = {"width": 375, "height": 740}
+PHONE = {"width": 375, "height": 667}
 
 expect.set_options(timeout=60_000)
 
 
+@cache
+def source(name):
+    html = (SITE / f"{name}.html").read_text(encoding="utf-8")
+    return BeautifulSoup(html, "html.parser")
+
+
+def overflow(box):
+    return box.evaluate("box => box.scrollWidth - box.clientWidth")
+
+
 class Visit:
-    def __init__(self, browser, site_url, name, *, phone=False, theme="light"):
+    def __init__(
+        self, browser, site_url, name, *, phone=False, theme="light", scripts=True
+    ):
         self.site_url, self.name = site_url, name
         self.errors, self.requests = [], []
         self.page = page = browser.new_page(
@@ -24,6 +42,7 @@ class Visit:
             has_touch=phone,
             color_scheme=theme,
             reduced_motion="reduce",
+            java_script_enabled=scripts,
         )
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -33,7 +52,6 @@ class Visit:
             lambda url: not url.startswith(site_url), lambda route: route.abort()
         )
         page.goto(f"{site_url}{name}.html")
-        page.evaluate("window.MathJax?.startup?.promise")
 
     def _note_message(self, message):
         if message.type == "error":
@@ -41,35 +59,17 @@ class Visit:
 
     def unfold(self):
         """Open every answer, solution and hidden cell."""
-        self.page.evaluate("""() => {
-            document.querySelectorAll("article .toggle-hidden > .admonition-title")
-                .forEach((title) => title.click());
-            document.querySelectorAll("article details").forEach((d) => d.open = true);
-        }""")
-
-    def explorables(self):
-        """Scroll to each explorable, as a reader would, and wait until it is drawn."""
-        found = self.page.locator(".explorable").all()
-        for explorable in found:
-            explorable.scroll_into_view_if_needed()
-            expect(explorable).to_contain_class("ready")
-        return found
+        self.page.locator("article details").evaluate_all(
+            "folds => folds.forEach((fold) => fold.open = true)"
+        )
 
     def settle(self):
         """Let the page respond to the last change."""
         self.page.evaluate("""async () => {
+            await document.fonts.ready;
             for (let i = 0; i < 3; i++) await new Promise(requestAnimationFrame);
             await Promise.allSettled(document.getAnimations().map((a) => a.finished));
         }""")
-
-    def redraws(self, plot, before):
-        """Whether the plot comes to differ from a screenshot. 3D lags a few frames."""
-        for _ in range(50):
-            self.settle()
-            if plot.screenshot() != before:
-                return True
-            self.page.wait_for_timeout(100)
-        return False
 
     def show(self, *, phone, theme):
         self.page.set_viewport_size(PHONE if phone else DESKTOP)

@@ -11,7 +11,7 @@
     if (!picture || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     const large = Object.assign(picture.cloneNode(), { loading: "eager" });
-    large.style.width = `${ENLARGEMENT * (parseFloat(picture.style.width) || picture.width)}px`;
+    large.style.width = `${ENLARGEMENT * (parseFloat(picture.style.width.match(/.*px/)) || picture.naturalWidth || picture.width)}px`;
     dialog.innerHTML = '<button type="button">Close</button><div tabindex="0"></div>';
     const view = dialog.lastChild;
     view.classList.toggle("cell_output", Boolean(picture.closest(".cell_output")));
