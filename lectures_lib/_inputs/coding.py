@@ -76,7 +76,7 @@ def _code_levels(label: str, labels: Labels, how: C, memory: dict[Any, Any]) -> 
             f"{checks.show_some(unseen)}. It has no coefficient; the levels are "
             f"{checks.show_some(levels)}."
         )
-    codes = np.array([place[level] for level in labels.levels], np.int16)[labels.codes]
+    codes = np.array([place[level] for level in labels.levels])[labels.codes]
     checks.require_distinct([f"{label}[{level}]" for level in levels])
 
     @cache
@@ -84,12 +84,7 @@ def _code_levels(label: str, labels: Labels, how: C, memory: dict[Any, Any]) -> 
         if not reduced or how.contrasts is None:
             mark, kept = "T." * reduced, range(reduced, len(levels))
             return {f"{label}[{mark}{levels[j]}]": codes == j for j in kept}
-        contrasts = how.coding()
-        form = contrasts.get_factor_format(levels)
-        return {
-            form.format(name=label, field=field): column.to_numpy(float)[codes]
-            for field, column in contrasts.get_coding_matrix(levels).items()
-        }
+        return {name: code[codes] for name, code in how.coding(label, levels).items()}
 
     return Coded(len(levels), True, columns)
 
@@ -102,7 +97,7 @@ def build(
     spanned: set[frozenset[Factor]] = set()
     plan, widths = [], []
     for term in terms:
-        whole = prod(coded[factor].width for factor in term)
+        whole = prod(max(coded[f].width, 2 * coded[f].spans_intercept) for f in term)
         checks.require_size(len(index), whole, f"The term {spell(term)}")
         blocks = _new_blocks(term, coded, spanned)
         plan.append(blocks)

@@ -25,6 +25,7 @@ def formula_design(text: str, data: Any, caller: FrameType) -> Design:
     y, terms, nesting = parse(text, tuple(data.columns) if "." in text else ())
     factors = list(dict.fromkeys(factor for term in terms for factor in term))
     given, context = look_up([y, *factors], data, caller)
+    guesses.refuse_saved_row_numbers(given, text)
     kinds = {name: kind_of(column) for name, column in given.items()}
     rows = Rows(given, data.index, kinds, context, defaultdict(dict))
 

@@ -73,6 +73,15 @@ def _may_have_slid(data: pd.DataFrame) -> bool:
     return headed and bool(pd.isna(data.iat[0, -1]) and data.iloc[:, -1].isna().all())
 
 
+def refuse_saved_row_numbers(used: Iterable[str], formula: str) -> None:
+    for name in used:
+        if name.startswith("Unnamed: ") and name not in formula:
+            raise ValueError(
+                f"The . in {formula!r} takes in the column {name!r}, which is probably "
+                f"a saved row number. Write . - `{name}`, or read with index_col=0."
+            )
+
+
 def refuse_total_row(
     y: Floats, others: Iterable[Floats], index: pd.Index | None
 ) -> None:

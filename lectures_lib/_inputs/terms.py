@@ -16,6 +16,8 @@ from formulaic.parser.types import Token
 from . import checks
 from .factors import Factor, hide_quotes, named, read_factor, restore_quotes, spell
 
+OPERATORS = {"+", "-", "+-", "*", ":", "/", "**", "^"}
+
 Terms = dict[frozenset[Factor], tuple[Factor, ...]]  # the factors, in written order
 
 
@@ -31,10 +33,7 @@ def parse(text: str, columns: tuple[str, ...]) -> Formula:
     plain, quotes = hide_quotes(text)
     left, _, right = plain.partition("~")
     try:
-        response, tree = (
-            tokens_to_ast(tokenize(side), DefaultOperatorResolver())
-            for side in (left, right)
-        )
+        response, tree = _tree(left), _tree(right)
     except FormulaicError as error:
         cause = restore_quotes(str(error).splitlines()[0], quotes)
         raise ValueError(
@@ -54,15 +53,20 @@ def parse(text: str, columns: tuple[str, ...]) -> Formula:
         lower = _Expansion(text, quotes, others, lowered=power).sum(tree, True)
         if lower.keys() == terms.keys():
             raise expansion.idle(power)
-    for name in others:
-        stray = name.startswith("Unnamed: ") and name not in text
-        if stray and any(named(name) in term for term in terms):
-            raise ValueError(
-                f"The . in {text!r} takes in the column {name!r}, which is probably a "
-                f"saved row number. Write . - `{name}`, or read with index_col=0."
-            )
     ordered = [()] * expansion.intercept + sorted(terms.values(), key=len)
     return Formula(y, ordered, expansion.nesting)
+
+
+def _tree(side: str) -> Any:
+    tokens = list(tokenize(side))
+    for token in tokens:
+        written = f"%{token}%" if side[token.source_start or 0] == "%" else str(token)
+        if token.kind is Token.Kind.OPERATOR and written not in OPERATORS:
+            raise FormulaicError(
+                f"{written} cannot join terms. After one ~ use +, * and :, as in g:x "
+                "for x within g."
+            )
+    return tokens_to_ast(tokens, DefaultOperatorResolver())
 
 
 def _literal(node: Any) -> str:
@@ -120,11 +124,6 @@ class _Expansion:
             return self.sum(node)
         if symbol in ("**", "^"):
             return self.power(node)
-        if symbol not in ("*", ":", "/"):
-            raise self.refusal(
-                f"{symbol!r} cannot join terms. Use +, * and :, as in g + g:x for x "
-                "within g, with one ~ after the left side."
-            )
         left, right = map(self.expand, node.args)
         if symbol == "/":
             outer = tuple(dict.fromkeys(f for term in left.values() for f in term))

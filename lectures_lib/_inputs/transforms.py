@@ -24,10 +24,21 @@ class C(NamedTuple):
     contrasts: Any = None
     levels: Any = None
 
-    def coding(self) -> Any:
-        given = self.contrasts() if isinstance(self.contrasts, type) else self.contrasts
-        known = given is None or isinstance(given, Contrasts)
-        return given if known else CustomContrasts(given)
+    def coding(self, label: str, levels: list[Any]) -> dict[str, Any]:
+        """The name of each contrast, and its value at each level."""
+        try:
+            how = self.contrasts
+            how = how() if isinstance(how, type) else how
+            how = how if isinstance(how, Contrasts) else CustomContrasts(how)
+            matrix = how.get_coding_matrix(levels).astype(float)
+        except (IndexError, TypeError, ValueError) as error:
+            raise ValueError(
+                f"The contrasts in {label} do not suit its levels, "
+                f"{checks.show_some(levels)}. Write C(g, Treatment('a')), C(g, Sum) or "
+                "C(g, levels=[...])."
+            ) from error
+        name = partial(how.get_factor_format(levels).format, name=label)
+        return {name(field=field): matrix[field].to_numpy() for field in matrix}
 
 
 @stateful_transform  # type: ignore[untyped-decorator]
@@ -83,7 +94,9 @@ def spline(
 
 BUILT_IN: dict[str, Any] = {
     **vars(builtins),
-    **{name: value for name, value in TRANSFORMS.items() if name != "hashed"},
+    **{
+        name: value for name, value in TRANSFORMS.items() if name not in ("hashed", "Q")
+    },
     **{kind: partial(spline, kind=kind) for kind in ("bs", "cr", "cs", "cc")},
     **{"C": C, "poly": poly, "exp10": exp10, "pd": pd},  # formulaic's exp10 is x**10
 }

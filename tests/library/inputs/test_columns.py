@@ -148,4 +148,4 @@ def test_nearly_distinct_text_with_numbers_is_no_factor(d, spelling):
 )
 def test_a_title_above_the_header_is_named(text):
     with pytest.raises(ValueError, match="skiprows"):
-        ll.ols("y ~ x", read(text))
+        ll.ols("y ~ .", read(text))

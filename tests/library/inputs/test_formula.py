@@ -62,9 +62,9 @@ def test_agrees_with_statsmodels(data, formula):
                 "poly(y, 2) ~ x",
                 "x + z",
                 "~ x",
-                "y ~ x | A",
             )
         ),
+        ("y ~ x | A", "cannot join"),
         ("y ~ x + y", "'y' is also among the predictors"),
         ("np.log(y) ~ poly(y, 2)", "'y' is also among the predictors"),
         ("y ~ x - z", "'- z' removes a term that is not there"),

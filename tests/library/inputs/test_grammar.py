@@ -34,7 +34,7 @@ def expression(rng, depth):
         "(A):(B)",
         "(A + B)**2",
         "A*B - B",
-        "{g}/B",
+        "({g}/B)",
     ]
     parts = {"A": left, "B": right}
     return "".join(parts.get(letter, letter) for letter in rng.choice(forms))

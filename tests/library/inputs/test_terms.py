@@ -65,7 +65,8 @@ def test_two_spellings_of_one_model(d, terms, same):
         (". - G", "'- G' removes a term that is not there.*'g'"),
         *((t, "not there") for t in ["-x", "x:z - x", "x + z - x:z", "x - (x + z)"]),
         ("z + (x - z)**2", "not there"),
-        ("x * -z", "Cannot read|not there"),
+        *((t, "cannot join") for t in ["x * -z", "x*--z", "x %*% z", "x %/% z"]),
+        *((t, "do not suit") for t in ["C(g, ['b', 'a', 'c'])", "C(x, z)"]),
         ("I(x > 5 & flag)", "parentheses"),
         ("I(x > 5 and flag)", "with & or"),
         ("I(2 * g)", "'g' must be numeric"),
@@ -84,7 +85,8 @@ def test_refusals(d, terms, message):
 
 
 @pytest.mark.parametrize(
-    "call", ["center({})", "scale({})", "poly({}, 2)", "cr({}, df=2, constraints='center')"]
+    "call",
+    ["center({})", "scale({})", "poly({}, 2)", "cr({}, df=2, constraints='center')"],
 )
 @pytest.mark.parametrize(
     "names",
