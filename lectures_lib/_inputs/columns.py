@@ -1,5 +1,6 @@
 """Read a user's table, and each column of it as numbers, conditions or labels."""
 
+import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -35,7 +36,6 @@ def as_table(data: Any, wanted: list[str] | None = None) -> pd.DataFrame:
             "A formula takes its data as a DataFrame or a dict of columns, not as a "
             f"{type(data).__name__}."
         )
-    checks.require_rows(len(data))
     if data.columns.inferred_type != "string":
         data = data.set_axis([str(name) for name in data.columns], axis=1)
     return data  # type: ignore[no-any-return]
@@ -54,9 +54,7 @@ def _row_or_column(series: pd.Series, wanted: list[str]) -> pd.DataFrame:
 def column_of(data: pd.DataFrame, name: str) -> pd.Series:
     if name not in data.columns:
         message = checks.unknown("column", name, data.columns)
-        if any(heading.startswith("Unnamed: ") for heading in data.columns[1:]) or (
-            data.shape[1] == 1 and data.index.nlevels > 1
-        ):
+        if name in re.split("[,\r\n]", data.head(10).to_csv(header=False)):
             message += " If a title stands above the header, give read_csv skiprows=."
         elif data.shape[1] == 1 and set(data.columns[0]) & set(";,\t| "):
             message += " The file was read as one column: give read_csv its sep=."
@@ -92,7 +90,7 @@ def as_labels(column: pd.Series, name: str) -> Labels:
     codes, levels = column.factorize()
     if codes.min() < 0:
         raise checks.missing(name, checks.row_name(column.index, codes.argmin()))
-    return Labels(codes, levels)
+    return Labels(codes, pd.Index(levels))
 
 
 def as_numbers(column: pd.Series, name: str) -> Floats:

@@ -21,6 +21,7 @@ from .transforms import BUILT_IN, C, run, split
 def formula_design(text: str, data: Any, caller: FrameType) -> Design:
     """The design for a formula. Names are columns of `data`, or else the caller's."""
     data = as_table(data)
+    checks.require_rows(len(data))
     guesses.refuse_slid_columns(data)
     y, terms, nesting = parse(text, tuple(data.columns) if "." in text else ())
     factors = list(dict.fromkeys(factor for term in terms for factor in term))
@@ -149,6 +150,7 @@ class Encoder:
                 "only. Make its columns part of the data, and fit again."
             )
         new = as_table(new, self.columns)
+        checks.require_rows(len(new))
         given = {name: column_of(new, name) for name in self.columns}
         X = self._encode(given, new.index)
         if self.has_code:  # old and new rows must encode alike, apart or together

@@ -127,12 +127,14 @@ def question_labels(column: pd.Series, levels: pd.Index, name: str) -> None:
         return
     try:
         refuse_numbers_as_text(column, levels, name)
+        refuse_untidy_levels(column, levels, name)
     except ValueError:
         whole = _whole.get()
         if whole is None or column.name not in whole.columns:
             raise
-        refuse_numbers_as_text(whole[column.name], whole[column.name].unique(), name)
-    refuse_untidy_levels(column, levels, name)
+        column = whole[column.name].dropna()
+        refuse_numbers_as_text(column, column.unique(), name)
+        refuse_untidy_levels(column, column.unique(), name)
 
 
 def refuse_numbers_as_text(column: pd.Series, levels: Any, name: str) -> None:
@@ -171,10 +173,10 @@ def refuse_untidy_levels(
     """Question a mark for a missing value, and a label that is typed in two ways."""
     spellings: dict[str, object] = {}
     texts = [str(level) for level in levels[:MOST_COLUMNS]]
-    only_signs = not re.search(r"\w", "".join(texts))  # as in +, - or *, **, ***
+    signs = "+" in texts or not re.search(r"\w", "".join(texts))  # +, - or *, **
     for level, text in zip(levels, texts, strict=False):
         tidy = "".join(unicodedata.normalize("NFKC", text).casefold().split())
-        is_sign = only_signs and tidy not in ("", "?")
+        is_sign = signs and re.fullmatch(r"[-*]+", tidy)
         tidy = tidy.removesuffix(".")
         if MISSING_MARK.fullmatch(tidy) and text not in ("Na", "Nan") and not is_sign:
             doubt = "may mark a missing value"

@@ -15,7 +15,7 @@ from .factors import FROM_R, Factor, Use
 from .transforms import BUILT_IN
 
 ABSENT = object()
-VECTORS = pd.Series | pd.Categorical | np.ndarray | list | tuple
+VECTORS = (pd.Series, pd.Categorical, np.ndarray, list, tuple)
 # Python's other names, such as type and id, are likelier to be missing columns.
 VALUES = {*BUILT_IN} - {*vars(builtins)} | {"abs", "bool", "float", "int", "len", "str"}
 
@@ -31,7 +31,7 @@ def look_up(
         for use in factor.uses:
             name, is_function = use.name, use.role == "function"
             in_data = name in data.columns and not is_function
-            value = ABSENT if in_data else _callers(name, is_function, caller)
+            value: Any = ABSENT if in_data else _callers(name, is_function, caller)
             if isinstance(value, pd.DataFrame):
                 raise ValueError(
                     f"The formula uses the table {name!r}. Pass it as the data, and "
@@ -41,7 +41,7 @@ def look_up(
                 checks.require_same_rows(value, data, f"The values {name} and the data")
                 columns[name] = pd.Series(value, index=data.index, name=name)
             elif value is not ABSENT and (factor.code or np.ndim(value)):
-                mutable = isinstance(value, VECTORS | dict)
+                mutable = isinstance(value, (*VECTORS, dict))
                 context[use] = copy(value) if mutable else value
             elif is_function and name not in BUILT_IN:
                 advice = FROM_R.get(name, "NumPy's are written as in np.sqrt(x).")
@@ -74,11 +74,10 @@ def _callers(name: str, is_function: bool, caller: FrameType) -> Any:
 
 def settings(context: dict[Use, Any]) -> str:
     """The caller's numbers, and lists of them, for a fit's label."""
-    shown = {
-        use.name: f"{use.name} = {checks.show(value)}"
-        if np.isscalar(value)
-        else f"{use.name} = [{checks.show_some(value)}]"
-        for use, value in context.items()
-        if np.isscalar(value) or (isinstance(value, VECTORS) and np.ndim(value) == 1)
-    }
+    shown = {}
+    for use, value in context.items():
+        if isinstance(value, VECTORS) and np.ndim(value) == 1:
+            shown[use.name] = f"{use.name} = [{checks.show_some(value)}]"
+        elif np.isscalar(value):
+            shown[use.name] = f"{use.name} = {checks.show(value)}"
     return f" ({', '.join(shown.values())})" if shown else ""

@@ -6,7 +6,12 @@ from markdown_it import MarkdownIt
 from tests.book.reading import ROOT
 
 # book/data.md includes the last of these.
-PAGES = ["README.md", "book/index.md", "lectures_lib/datasets/SOURCES.md"]
+PAGES = [
+    "book/reading-files.md",
+    "README.md",
+    "book/index.md",
+    "lectures_lib/datasets/SOURCES.md",
+]
 
 
 def examples(markdown):

@@ -24,6 +24,7 @@ def read(text, **options):
     [
         ({"sep": ";"}, "one column.*sep="),
         ({"sep": "\t"}, "one column.*sep="),
+        ({"sep": ";", "decimal": ","}, "one column.*sep="),
         ({"decimal": ","}, "'bill_length_mm'.*'39,1'.*decimal="),
     ],
 )
@@ -114,6 +115,7 @@ def test_a_repeated_header_is_refused(penguins):
         [f"{age}-{age + 4}" for age in range(0, 90, 5)],
         [f"S{i}" for i in range(20)],
         ["Na", "K", "Ca"],
+        ["+", "-", "unclear"],
         ["*", "**", "***"],
         ["--", "-", "+", "++"],
     ],

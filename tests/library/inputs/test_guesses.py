@@ -61,7 +61,7 @@ def test_a_table_that_passes_whole_passes_as_a_fold(d):
     d.index += 1
     result = ll.cross_validate(refitting("y ~ x"), d, d.y, folds=range(12))
     assert result.error == pytest.approx(expected)
-    # Without the last two rows, the rest end in their sum and half the levels are numbers.
+    # Without the last two rows, y ends in its sum and half of g's levels are numbers.
     table = pd.DataFrame(
         {"y": [1, 2, 1, 2, 1, 2, 1, 10, 3, 4], "g": list("1a1a1a1abb")}
     )
