@@ -31,6 +31,7 @@ def code(label: str, value: Any, index: pd.Index, memory: dict[Any, Any]) -> Cod
     value, spans_intercept = split(value)
     name, declared = f"The term {label!r}", isinstance(value, C)
     how = value if declared else C(value)
+    value = how.data
     if isinstance(value, dict):
         parts = [
             (f"{label}[{key}]", as_numbers(as_column(label, part, index), name))
@@ -38,7 +39,7 @@ def code(label: str, value: Any, index: pd.Index, memory: dict[Any, Any]) -> Cod
         ]
         return Coded(len(parts), spans_intercept, lambda reduced: dict(parts[reduced:]))
     if not isinstance(value, Labels):
-        column = as_column(label, how.data, index)
+        column = as_column(label, value, index)
         if not declared and kind_of(column) == "number":
             return Coded(1, False, lambda _: {label: as_numbers(column, name)})
         value = as_labels(column, name)
@@ -76,7 +77,7 @@ def _code_levels(label: str, labels: Labels, how: C, memory: dict[Any, Any]) -> 
             f"{checks.show_some(unseen)}. It has no coefficient; the levels are "
             f"{checks.show_some(levels)}."
         )
-    codes = np.array([place[level] for level in labels.levels])[labels.codes]
+    codes = np.array([place[level] for level in labels.levels], np.int32)[labels.codes]
     checks.require_distinct([f"{label}[{level}]" for level in levels])
 
     @cache

@@ -121,6 +121,8 @@ class Rows:
         if use.role == "function" or use.name not in self.given:
             return self.context.get(use, BUILT_IN.get(use.name))
         column = self.read[use.name]
+        if use.role == "levels" and isinstance(column, Labels):
+            return column  # C() need not find the levels again
         if use.role == "levels" or isinstance(column, Labels):
             column = self.given[use.name].array
         return pd.Series(column, self.index, name=use.name, copy=True)
