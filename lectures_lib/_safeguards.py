@@ -27,7 +27,7 @@ def redo_where_cancelled(difference: Any, small: Fit, large: Fit) -> Any:
 
 
 def in_echelon_form(fit: Fit, A: Floats, c: Floats) -> tuple[Floats, Floats]:
-    """The same restrictions, recombined so that no coefficient's units swamp another."""
+    """The same restrictions, recombined so that no column's units swamp another's."""
     units = np.abs(fit.coef_factor).max(axis=1)
     Q, R, order = linalg.qr(A * units, mode="economic", pivoting=True)
     return R[:, order.argsort()] / np.where(units, units, 1), Q.T @ c
@@ -73,8 +73,7 @@ def is_unstable(fit: LinearFit, h: Floats) -> Any:
 def redo_where_unstable(fit: LinearFit, loo: Floats, h: Floats, first: int = 0) -> Any:
     """Mend the leave-one-out residuals, from row `first` on, where h is too near 1."""
     if len(rows := is_unstable(fit, h).nonzero()[0]):
-        least = min(0.03, fit._solution.least_slack)
-        slack, e, sound = fit._solution.near_one(first + rows, least)
+        slack, e, sound = fit._solution.near_one(first + rows)
         loo.reshape(len(loo), -1)[rows] = e / np.where(sound, slack, 1)
         for row in rows[~sound.all(axis=1)]:
             name = checks.row_name(fit.index, first + row)

@@ -66,11 +66,9 @@ class LinearFit(refusals.Fitted):
     aliased: tuple[str, ...] = ()
 
     def __init__(self, design: Design) -> None:
-        X, Y, constant = design.X, design.Y, design.constant
-        problem = Problem(X, Y, constant, design.rounding, design.y_rounding)
         self._design = design
-        self._solution: Any = project(problem)
-        self.n = len(X)  #: The number of rows.
+        self._solution: Any = project(Problem.of(design))
+        self.n = len(design.X)  #: The number of rows.
         self.label = design.label  #: The model, as a formula.
         self.names = tuple(design.names)  #: The names of the columns of X.
         self.index = design.index  #: The labels of the rows, if they have any.
@@ -116,8 +114,9 @@ class LinearFit(refusals.Fitted):
         return np.minimum(h, 1, out=h)
 
     def hat_factor(self, rows: Any = slice(None)) -> Floats:
-        """A Q with H = QQ', or its rows at these positions. Least squares has XR⁻¹."""
-        rows = rows if isinstance(rows, slice) else np.asarray(rows)
+        """A Q with H = QQ', or these rows of it. For least squares, Q = XR⁻¹."""
+        if not isinstance(rows, slice) and np.asarray(rows).dtype == bool:
+            rows = np.arange(self.n)[rows]
         Q: Floats = self._solution.times(self._solution.hat_root, rows)
         return Q
 
@@ -186,7 +185,7 @@ class Fit(LinearFit):
         """The estimated covariance matrix of the coefficients, σ̂² (X'X)⁻¹."""
         refusals.require_one_response(self, "covariance")
         B, names = self._blank_aliased(self.coef_factor), as_labels(*self.names)
-        return Table(self.sigma2 * B @ B.T, index=names, columns=names)
+        return Table(self.sigma2 * (B @ B.T), index=names, columns=names)
 
     @property
     def stderr(self) -> Any:

@@ -68,7 +68,8 @@ def ridge_path(X: Any, y: Any, penalties: Any) -> Table:
     design = replace(from_arrays(X, y, "always"), vector_response=False)
     path = RidgeFit(design, np.array(penalties, dtype=float))  # a column for each λ
     refusals.require_one_response(path, "ridge_path")
-    values = np.array([path.penalty, path.df, _loo_path(path), gcv(path)]).T
+    scores = gcv(path)  # first, as it refuses a perfect fit
+    values = np.array([path.penalty, path.df, _loo_path(path), scores]).T
     return Table(values, columns=as_labels("penalty", "df", "loo", "gcv"), copy=False)
 
 
@@ -95,9 +96,14 @@ class RidgeFit(LinearFit):
 
     def __init__(self, design: Design, penalty: Any) -> None:
         super().__init__(design)
-        self.penalty = penalty  #: The weight λ of the penalty.
+        self._penalty = penalty
         self.shrinkage = Shrinkage(self._solution, np.atleast_1d(penalty))
         self._solution = self.shrinkage
+
+    @property
+    def penalty(self) -> Any:
+        """The weight λ of the penalty."""
+        return self._penalty
 
     @property
     def df(self) -> Any:

@@ -12,6 +12,7 @@ from ._inputs import checks
 from ._inputs.design import INTERCEPT, Design, from_formula
 from ._inputs.folds import Seed, partition
 from ._numerics.blocks import column_squares
+from ._numerics.projection import Problem
 from ._numerics.subset_sweep import sweep
 from ._safeguards import is_unstable
 from .criteria import Fits, aic, bic, gcv
@@ -116,7 +117,7 @@ def _score_subsets(design: Design, full: Fit) -> tuple[Any, Any, Any, Any]:
         for t in terms
     ]
     p, rss, loo = np.zeros(count, dtype=int), np.zeros(count), np.zeros(count)
-    note, problem = np.full(count, "", dtype=object), full._solution.problem
+    note, problem = np.full(count, "", dtype=object), Problem.of(design)
     # No subset has larger leverages than the full model, so only these rows can be
     # too near 1 for the shortcut. Each is predicted by a sweep that leaves it out.
     unstable = is_unstable(full, full.leverage).nonzero()[0]

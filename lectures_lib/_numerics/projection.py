@@ -19,6 +19,12 @@ class Problem(NamedTuple):
     rounding: Floats  # the relative rounding error of each column
     y_rounding: Floats | float
 
+    @classmethod
+    def of(cls, design: Any) -> "Problem":
+        return cls(
+            design.X, design.Y, design.constant, design.rounding, design.y_rounding
+        )
+
     def without(self, rows: Integers) -> "Problem":
         return self._replace(X=np.delete(self.X, rows, 0), Y=np.delete(self.Y, rows, 0))
 
@@ -44,7 +50,7 @@ class Solution:
     def times(self, matrix: Floats, rows: Any = slice(None)) -> Floats:
         """(X - shift)[rows] @ matrix, without a second copy of those rows."""
         X = self.problem.X
-        X, chosen = (X[rows], None) if isinstance(rows, slice) else (X, rows)
+        X, chosen = (X[rows], None) if isinstance(rows, slice) else (X, np.ravel(rows))
         product = np.empty((len(X if chosen is None else chosen), matrix.shape[1]))
         for some in blocks(len(product)):
             Z = X[some if chosen is None else chosen[some]] - self.shift
@@ -85,11 +91,12 @@ class Projection(Solution):
     def solve(self, problem: Problem) -> "Projection":
         return project(problem)
 
-    def near_one(self, rows: Integers, least: float) -> tuple[Floats, Floats, Any]:
+    def near_one(self, rows: Integers) -> tuple[Floats, Floats, Any]:
         """1 - h and e of rows whose h is near 1, and whether they have enough digits.
 
         H² = H and He = 0 give h(1 - h) = Σ H_ij² and h e = -Σ H_ij e_j, over j ≠ i.
-        These lose only half as many digits as subtracting h from 1 does.
+        These lose only half as many digits as subtracting h from 1 does. Above
+        1 - h = 0.001, a refit of the same ill-conditioned columns does little better.
         """
         X, e = self.problem.X, self.residuals
         Q = self.times(self.hat_root, rows)
@@ -101,7 +108,7 @@ class Projection(Solution):
             squares += column_squares(H)
             products -= H.T @ e[some]
         slack = squares[:, None] / h
-        return slack, products / h, slack > least**2
+        return slack, products / h, slack > min(1e-3, self.least_slack**2)
 
 
 def shifts(A: Floats, constant: int | None) -> Floats:

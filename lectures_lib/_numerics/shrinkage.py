@@ -37,7 +37,14 @@ class Shrinkage(Solution):
 
     @cached_property
     def basis(self) -> Floats:
-        return self.ols.hat_root @ self.svd[0]
+        """(X - shift) @ basis is the constant direction, and then QU = ZV / s."""
+        R, (U, s, V) = self.ols.R, self.svd
+        if self.ols.condition < 1e6:  # beyond it, R⁻¹ spoils even the sound directions
+            return self.ols.hat_root @ U
+        basis = np.eye(*R.T.shape)
+        basis[1:, 1:] = V / s.T
+        basis[0] = (basis[0] - R[0, 1:] @ basis[1:]) / R[0, 0]
+        return basis
 
     @cached_property
     def coordinates(self) -> Floats:
@@ -76,12 +83,13 @@ class Shrinkage(Solution):
             slopes = V @ (s / (s**2 + self.penalties) * self.coordinates[1:])
         return np.vstack([(Qy[0] - R[0, 1:] @ slopes) / R[0, 0], slopes])
 
-    def near_one(self, rows: Integers, least: float) -> tuple[Floats, Floats, Any]:
+    def near_one(self, rows: Integers) -> tuple[Floats, Floats, Any]:
         """As for least squares, plus what the penalty takes from the fit."""
-        slack, e, _ = self.ols.near_one(rows, least)
+        slack, e, _ = self.ols.near_one(rows)
         U, lost, n = self.times(self.basis, rows), self.lost_share, len(self.problem.X)
         # Errors scale with the length of this row of I - H, and of a typical row.
         length = np.sqrt(slack + U**2 @ lost**2)
         typical = np.sqrt((n - len(lost) + column_squares(lost)) / n)
         slack, e = slack + U**2 @ lost, e + U @ (lost * self.coordinates)
+        least = max(self.least_slack, 1e-6 * self.ols.condition)
         return slack, e, (slack > least * length) & (length > least * typical)

@@ -28,6 +28,7 @@ def test_agrees_with_statsmodels(problem):
         (fit.covariance, peer.cov_params()),
         (fit.confint(0.9), peer.conf_int(0.1)),
         (fit.hat_factor() @ fit.hat_factor([2, 0]).T, hat_matrix(X)[:, [2, 0]]),
+        (fit.hat_factor(y > 0), fit.hat_factor()[y > 0]),
         (fit.coef_factor @ fit.coef_factor.T, peer.normalized_cov_params),
         (fit.summary()["coef"], peer.params),
         (fit.summary()["stderr"], peer.bse),

@@ -44,6 +44,7 @@ def hard_designs():
     noise = np.random.default_rng(0).normal(size=(8, 12))
     return {
         "large near twins": np.column_stack([1e8 * x, 1e8 * x + z]),
+        "twins to twelve digits": np.column_stack([x, z, x + z + 1e-11 * noise[:, 0]]),
         "large twins": np.column_stack([1e12 * x, 1e12 * x, z]),
         "mixed units": noise[:, :4] * [1e-6, 1e12, 1, 1e6],
         "offset": np.column_stack([1e12 + x, z]),
@@ -64,6 +65,18 @@ def test_agrees_with_exact_arithmetic(data, X):
         assert_allclose([ll.loo_cv(fit), from_path], deleted @ deleted, rtol=1e-6)
         expected = exact_coefficients(full, data.y, penalty).astype(float)
         assert_allclose(fit.coef, expected, rtol=1e-5, atol=1e-30)
+
+
+@pytest.mark.parametrize("seed", range(20, 50))
+def test_far_rows_near_twins_and_mixed_units_together(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.normal(size=(6, 4)), rng.normal(size=6)
+    X[0, 0], penalty = 10 ** rng.uniform(2, 9), 10 ** rng.uniform(-3, 3)
+    X[:, 1] = X[:, 2] + 10 ** rng.uniform(-13, 2) * X[:, 1]
+    X[:, 3] *= 10 ** rng.uniform(-8, 8)
+    full = np.column_stack([np.ones(6), X])
+    expected = exact_held_out_residuals(full, y, range(6), penalty)
+    assert_allclose(ll.loo_cv(ll.ridge(X, y, penalty)), expected @ expected)
 
 
 def test_a_long_path_with_a_precarious_row_late_in_it():
