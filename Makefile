@@ -21,7 +21,6 @@ help: ## List these targets
 
 study: $(INSTALLED) ## Open your own copies of the chapters, kept in study/, in JupyterLab
 	$(PY) -m publishing study
-	$(PY) -m jupyterlab study
 
 book: $(INSTALLED) ## Run every chapter and build the site in _build/html
 	$(PY) -m publishing book

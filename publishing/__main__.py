@@ -27,7 +27,8 @@ def parse_arguments() -> argparse.Namespace:
     preview.add_argument("--port", type=int, default=8000)
     refresh = commands.add_parser("refresh", help="re-run notebooks, store outputs")
     refresh.add_argument("notebooks", nargs="*", type=Path, help="default: all")
-    commands.add_parser("study", help="put a student's own notebooks in study/")
+    study = commands.add_parser("study", help="open a student's own copies")
+    study.add_argument("--no-lab", action="store_true", help="only put them in study/")
     homework = commands.add_parser("homework", help="set a sheet of exercises")
     homework.add_argument("name")
     homework.add_argument("--chapters", nargs="*", default=[], help="by number")
@@ -54,7 +55,7 @@ def run(arguments: argparse.Namespace) -> None:
         case "study":
             from publishing.notebooks.study import study
 
-            study()
+            study(and_open=not arguments.no_lab)
         case "homework":
             from publishing.notebooks.homework.sheet import set_homework
 

@@ -12,7 +12,7 @@ from sphinx_exercise.nodes import solution_end_node, solution_node, solution_sta
 
 from publishing import PublishingError
 from publishing.library import WHEEL
-from publishing.notebooks import handouts, keys, solutions
+from publishing.notebooks import MASTERS, STUDY, handouts, keys, solutions
 
 logger = logging.getLogger(__name__)
 
@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 def configure(app: Sphinx, config: Config) -> None:
     config.html_copy_source = False  # the handouts stand in for the sources
     config.nb_merge_streams = True
+    # Or each new notebook there would have every chapter run again.
+    config.exclude_patterns = [*config.exclude_patterns, str(STUDY), str(MASTERS)]
     try:
         config.released_solutions = solutions.released_chapters(Path(app.srcdir))
     except PublishingError as error:

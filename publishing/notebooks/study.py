@@ -8,18 +8,21 @@ import nbformat
 from nbformat.sign import NotebookNotary
 
 from publishing import editions
+from publishing.notebooks import STUDY
 from publishing.notebooks.exercises import tags
+from publishing.notebooks.lab import open_lab
 
-STUDY = Path("study")
 RECORD = ".copies.json"  # the checksum of each copy as it was given
 
 
-def study() -> None:
+def study(*, and_open: bool) -> None:
     print(
         "Making your notebooks. The first time, every chapter runs: allow some minutes."
     )
     editions.handouts()
     update_copies(editions.BUILD / "handouts", STUDY)
+    if and_open:
+        open_lab(STUDY)
 
 
 def update_copies(handouts: Path, folder: Path) -> None:

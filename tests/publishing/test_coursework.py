@@ -24,7 +24,8 @@ SECOND = "01-second.ipynb"
 def book(tmp_path_factory):
     folder = coursework.write_book(tmp_path_factory.mktemp("book"))
     coursework.release(folder, ["00-first"])
-    build(folder, "study")
+    made = publish(folder, "study", "--no-lab")
+    assert made.returncode == 0, made.stdout
     return folder
 
 
@@ -120,6 +121,7 @@ def test_a_key_is_stable_and_a_stale_one_fails_the_build(tmp_path):
 def test_a_sheet_has_only_its_exercises_and_runs_in_an_empty_folder(book, tmp_path):
     made = publish(book, "homework", "a", "--exercises", "ex-data", "ex-spread")
     assert made.returncode == 0, made.stdout
+    assert "Running" not in made.stdout  # though study/ has appeared since they ran
     sheet = book / "_build/homework/a.ipynb"
     assert [line for line in prose(sheet).splitlines() if "**Exercise" in line] == [
         "> **Exercise 1.1**",

@@ -1,14 +1,12 @@
 """Set homework from the chapters' exercises, and mark it with nbgrader."""
 
 import re
-import subprocess
-import sys
-from contextlib import suppress
 from pathlib import Path
 
 from publishing import PublishingError
+from publishing.notebooks import MASTERS
+from publishing.notebooks.lab import open_lab
 
-MASTERS = Path("marking")  # outside _build, so that `make clean` leaves them
 COURSE = "nbgrader"  # its folder, among the submissions
 
 
@@ -33,6 +31,4 @@ def formgrader(folder: Path) -> None:
     """Open nbgrader's pages for marking by hand, until Ctrl-C."""
     if not (folder / COURSE / "gradebook.db").exists():
         raise PublishingError(f"{folder} has not been marked: run `make mark` first.")
-    page = "--LabApp.default_url=/formgrader/gradebook"
-    with suppress(KeyboardInterrupt):
-        subprocess.run([sys.executable, "-m", "jupyterlab", page], cwd=folder / COURSE)
+    open_lab(folder / COURSE, "--LabApp.default_url=/formgrader/gradebook")

@@ -67,6 +67,7 @@ class Course:
     def convert(self, kind: Any, step: str, student: str = ".") -> None:
         """Run one of nbgrader's steps on one notebook."""
         logging.basicConfig(filename=self.root / "marking.log", force=True)
+        logging.captureWarnings(True)
         converter = kind(
             coursedir=CourseDirectory(
                 root=str(self.root), db_url=self.database, assignment_id=self.name

@@ -11,6 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from publishing.notebooks.exercises import tags
+from publishing.notebooks.lab import SETTINGS
 from publishing.notebooks.study import update_copies
 from publishing.toc import chapters
 from tests.publishing.answers import VERDICTS, answers, coding_exercises
@@ -41,7 +42,7 @@ def address(study, tmp_path_factory):
     options += ["--expose-app-in-browser", "--LabApp.news_url=None"]
     with subprocess.Popen(
         [sys.executable, "-m", "jupyterlab", study, *options],
-        env=os.environ | {"JUPYTER_CONFIG_DIR": str(home)},
+        env=os.environ | SETTINGS | {"JUPYTER_CONFIG_DIR": str(home)},
         stderr=subprocess.PIPE,
         encoding="utf-8",
     ) as server:
@@ -103,6 +104,9 @@ def test_run_all_hides_the_solutions_and_each_answer_gets_its_verdict(
                 r"Solution to Exercise [\d.]+",
                 cell(page, index).locator("details").inner_text().strip(),
             )
+        expect(page.locator(".myst")).to_have_count(
+            0
+        )  # it would number equations twice
         move_the_explorables(page, copy)
         for exercise, check in coding_exercises(chapter):
             own = [
