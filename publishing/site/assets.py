@@ -18,7 +18,7 @@ from publishing.site.mathml import write_math_style
 HERE = Path(__file__).parent
 SCRIPTS = ("marks.js", "reading.js", "previews.js", "zoom.js")
 # Thebe's scripts throw an error; <details> and marks.js do the work of the others.
-UNUSED = re.compile("thebe|toggle(?:button|hint|open)|sphinx_highlight|doctools", re.I)
+UNUSED = re.compile("thebe|toggle(?:button|hint|open)|sphinx_highlight", re.I)
 UNUSED_FILES = ("*thebe*", "togglebutton.*", "scripts/fontawesome.*", "*/*.map")
 # Those that put files of their own in the site.
 PACKAGES = (

@@ -15,8 +15,13 @@ LEFT_OUT = (
     ".cell_output table, td, th"
 )
 ASIDES = ".solution, .exercise, .cell_input, .work, dl.py"
-# Among passages that define what was searched for, the highest comes first.
-DEFINITIONS = {"strong .std-term": 4, "dl.glossary > dt": 3, "dt.py": 2, "strong": 1}
+# The kinds of definition. Where two apply to a name, the later one holds.
+DEFINITIONS = {
+    "bold": "strong",
+    "library": "dt.py",
+    "glossary": "dl.glossary > dt",
+    "term": "strong .std-term",
+}
 
 
 class Passage(TypedDict):
@@ -24,7 +29,7 @@ class Passage(TypedDict):
     place: str  # the chapter and section
     title: str  # the heading, if the passage is one
     html: str
-    defines: dict[str, int]
+    defines: dict[str, str]  # the kind of definition, by name
     aside: bool
 
 
@@ -82,13 +87,13 @@ def _inside(block: Tag) -> str:
     return f"<code>{html}</code>" if block.name == "pre" else html
 
 
-def _defined_by(block: Tag) -> dict[str, int]:
-    names: dict[str, int] = {}
-    for selector, rank in reversed(DEFINITIONS.items()):
+def _defined_by(block: Tag) -> dict[str, str]:
+    names = {}
+    for kind, selector in DEFINITIONS.items():
         for part in [block] if block.css.match(selector) else block.select(selector):
-            names[name := _name(part)] = rank
-            if part.css.match("dt.py"):  # Fit.leverage is also plain leverage
-                names[name.rpartition(".")[2]] = rank
-            if link := part.find_parent("a"):  # the term itself, whatever its ending
-                names[str(link["href"]).partition("#term-")[2]] = rank
+            names[name := _name(part)] = kind
+            if kind == "library":  # Fit.leverage is also plain leverage
+                names[name.rpartition(".")[2]] = kind
+            if kind == "term" and (link := part.find_parent("a")):  # in its plain form
+                names[str(link["href"]).partition("#term-")[2]] = kind
     return names

@@ -2,11 +2,13 @@
 
 from io import BytesIO
 
+import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
 from tests.publishing.sample import code, publish, save, text, write_book
+from tests.site.firefox import firefox
 from tests.site.visit import PHONE, overflow
 
 
@@ -46,10 +48,9 @@ def test_rows_too_wide_for_a_phone_scroll_and_keep_their_number(specimen):
 
 def test_a_long_brace_spans_its_terms(specimen):
     braced = specimen().locator("munder > munder")
-    picture = Image.open(BytesIO(braced.screenshot())).convert("L")
-    brace = picture.crop((0, picture.height - 4, picture.width, picture.height))
-    left, _, right, _ = brace.point(lambda grey: grey < 200).getbbox()
-    assert right - left > 0.9 * picture.width > 300
+    ink = np.array(Image.open(BytesIO(braced.screenshot())).convert("L")) < 200
+    assert ink.shape[1] > 300  # wider than one tile of Chromium's canvas
+    assert ink.mean(axis=1).max() > 0.9
 
 
 def test_a_bad_formula_fails_the_build_and_names_its_place(tmp_path):
@@ -61,3 +62,14 @@ def test_a_bad_formula_fails_the_build_and_names_its_place(tmp_path):
     assert run.returncode
     assert r"01-second.ipynb, cell 3: Cannot typeset $\hta y$: Unknown" in run.stdout
     assert "a.md, line 5: Cannot typeset $x^$" in run.stdout
+
+
+def test_firefox_stretches_and_wraps_it_too(specimen_url, tmp_path):
+    with firefox(tmp_path) as tab:
+        tab.open(f"{specimen_url}book/00-first.html", PHONE)
+        loaded = "[...document.fonts].filter((f) => f.status === 'loaded')"
+        assert "Book Math" in tab.evaluate(f"{loaded}.map((f) => f.family).join()")
+        width = "$('munder > munder > {}').getBoundingClientRect().width".format
+        assert tab.evaluate(f"{width('mo')} / {width('mrow')}") > 0.95
+        for box in "$('article')", "$('#equation-eq-sum .formula')":
+            assert tab.evaluate(f"{box}.scrollWidth - {box}.clientWidth") == 0

@@ -52,6 +52,7 @@
     wanted = link;
     const html = (await previewsOn(link))[decodeURIComponent(link.hash.slice(1))];
     if (html && wanted === link) {
+      link.removeAttribute("title"); // whose tooltip would cover it
       fill(link, html);
       box.showPopover({ source: link }); // which puts it next in the order of Tab
       place(link);

@@ -1,6 +1,7 @@
 // The search page: one hit for each section, with definitions first.
 {
   const SMALL_WORDS = new Set("a an and are as by do for how in is it of on or the to what why with".split(" "));
+  const PACKAGE = /^\s*(ll|lectures_lib)\./;
   const input = document.querySelector("article input[name=q]");
 
   const stem = (word) => (word.length > 3 ? word.replace(/(?<![su])s$/, "") : word);
@@ -21,28 +22,28 @@
     let found = index.search(query, options);
     if (!found.length) found = index.search(query, { ...options, fuzzy: 0.25 });
 
+    // Kinds of definition, the best last. "ll.aic" asks for the function, not for the idea.
+    const ranks = PACKAGE.test(input.value) ? ["library"] : ["bold", "library", "glossary", "term"];
+    const holdsPhrase = (text) => ` ${phraseOf(text)} `.includes(` ${phrase} `);
     const hits = found.map(({ id, score, terms }) => {
       const passage = passages[id];
-      const defined = Object.entries(passage.defines).filter(([name]) => phraseOf(name) === phrase);
-      const verbatim = ` ${phraseOf(`${passage.title} ${passage.text}`)} `.includes(` ${phrase} `);
-      return {
-        passage,
-        terms,
-        rank: Math.max(0, ...defined.map(([, rank]) => rank)),
-        score: score * (verbatim ? 4 : 1) * (passage.aside ? 0.3 : 1),
-      };
+      const names = Object.keys(passage.defines).filter(holdsPhrase);
+      const kinds = names.filter((name) => phraseOf(name) === phrase).map((name) => passage.defines[name]);
+      const rank = Math.max(-1, ...kinds.map((kind) => ranks.indexOf(kind)));
+      if (holdsPhrase(`${passage.title} ${passage.text}`)) score *= 4;
+      if (names.length) score *= 2; // it defines a longer name, as "Wilks's theorem" is for "Wilks"
+      if (passage.aside) score *= 0.3;
+      return { passage, terms, rank, score, section: passage.url.replace(/\?at=\d+/, "") };
     });
-    // "ll.aic" asks for the library's function, not for the idea.
-    const isCode = /^\s*(ll|lectures_lib)\./.test(input.value);
-    const rank = (hit) => (isCode ? hit.rank === 2 : hit.rank);
-    hits.sort((a, b) => rank(b) - rank(a) || b.score - a.score);
-    return hits.filter((hit, i) => hits.findIndex((other) => other.passage.place === hit.passage.place) === i);
+    hits.sort((a, b) => b.rank - a.rank || b.score - a.score);
+    const seen = new Set();
+    return hits.filter(({ section }) => !seen.has(section) && seen.add(section));
   }
 
   /** Drops the start of a long excerpt, so that its first mark shows. */
   function startNearMark(excerpt) {
     let node = [...excerpt.childNodes].find((child) => child.matches?.("mark, :has(mark)"));
-    let room = 60;
+    let room = 100;
     while (node?.previousSibling && room > 0) room -= (node = node.previousSibling).textContent.length;
     if (room >= 0 || (!node.previousSibling && room > -30)) return;
     while (node.previousSibling) node.previousSibling.remove();
@@ -65,7 +66,7 @@
   }
 
   function search() {
-    const phrase = phraseOf(input.value.replace(/^\s*(ll|lectures_lib)\./, ""));
+    const phrase = phraseOf(input.value.replace(PACKAGE, ""));
     const hits = phrase ? find(phrase) : [];
     const shown = hits.slice(0, 40);
     document.getElementById("search-results").replaceChildren(...shown.map((hit) => item(hit, phrase)));
