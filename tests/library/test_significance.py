@@ -97,6 +97,7 @@ def test_anova_by_term_from_r(dozen):
         ("1", []),
         ("1", ["g", "poly(x, 2)", "z", "g:z"]),
         ("1", ["x", "twin", "z"]),
+        ("1", ["x", "C(one)", "z"]),
         ("0", ["x", "g"]),
         ("0", ["one", "x"]),
         ("0", ["x", "one", "z"]),

@@ -1,5 +1,6 @@
 """Which columns are aliased, and what finding them costs."""
 
+import tracemalloc
 from unittest.mock import patch
 
 import numpy as np
@@ -54,6 +55,17 @@ def test_more_columns_than_rows():
         fit = ll.ols(X, np.arange(5))
     assert (fit.p, fit.rss) == (5, 0)
     assert_allclose(fit.fitted, np.arange(5), atol=1e-12)
+
+
+def test_a_very_wide_design_takes_memory_in_proportion_to_its_size():
+    X = np.random.default_rng(4).normal(size=(50, 5000))
+    tracemalloc.start()
+    with pytest.warns(UserWarning, match="'x50'"):
+        fits = ll.ols(X, np.arange(50)), ll.ridge(X, np.arange(50), 1e-9)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 20 * X.nbytes  # X'X alone is 100 times X
+    assert_allclose([fit.fitted for fit in fits], [range(50)] * 2, atol=1e-8)
 
 
 @given(seeds)
