@@ -238,3 +238,24 @@ def test_only_training_on_the_past_finds_the_error_of_a_forecast(draw, horizon):
     forward = ll.cross_validate(nearest, t, walks, folds=pairs)
     assert_mean(forward.error / (3 * horizon), (horizon + 1) / 2)
     assert ll.cross_validate(nearest, t, walks, 5, rng=0).error.mean() / 60 < 1.5
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("draw", [Generator.normal, Generator.uniform])
+def test_the_standard_error_of_a_difference_errs_either_way(draw, seed):
+    rng, n = np.random.default_rng(seed), 200
+    X, Y = draw(rng, size=(n, 2)), rng.normal(size=(n, 2000))
+
+    def share_of_true_sd(k):
+        small, large = (ll.kfold_cv(ll.ols(X[:, :p], Y), k, rng=seed) for p in (1, 2))
+        gaps = np.asarray(large.fold_errors - small.fold_errors)
+        return np.sqrt(k * gaps.var(axis=0, ddof=1).mean() / gaps.sum(axis=0).var())
+
+    assert share_of_true_sd(2) < 0.9 and share_of_true_sd(10) > 1.1
+
+
+@pytest.mark.parametrize("degree", [9, 12, 16])
+def test_the_last_reading_supplies_most_of_err_in_most_splits(degree):
+    fit = polynomial(ll.load_data("motor"), degree)
+    splits = [ll.kfold_cv(fit, 5, rng=seed) for seed in range(30)]
+    assert np.median([cv.residuals[-1] ** 2 / cv.error for cv in splits]) > 0.5

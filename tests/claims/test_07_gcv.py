@@ -189,3 +189,17 @@ def test_unequal_variance_leaves_the_scores_close_but_not_the_choices(spread, n)
     cv, gcv = (np.array([score(fit) for fit in fits]) for score in (ll.loo_cv, ll.gcv))
     assert abs(cv / gcv - 1).max() < 20 / n
     assert np.mean(cv.argmin(axis=0) != gcv.argmin(axis=0)) > 0.1
+
+
+@pytest.mark.parametrize(("n", "p"), [(40, 10), (40, 20), (60, 20)])
+@pytest.mark.parametrize("skewed", [stats.lognorm(1), stats.chi2(1)])
+def test_with_skewed_predictors_gcv_falls_short_of_the_test_error(skewed, n, p):
+    rng, rows = np.random.default_rng([n, p]), []
+    for _ in range(150):
+        X = (skewed.rvs((n, p - 1), random_state=rng) - skewed.mean()) / skewed.std()
+        fit = ll.ols(X, rng.normal(size=(n, 20)))
+        test = 1 + np.sum(np.asarray(fit.coef) ** 2, axis=0)
+        rows.append([test, ll.gcv(fit) / n, ll.loo_cv(fit) / n])
+    test, gcv, cv = np.mean(rows, axis=(0, 2))
+    assert gcv < 0.95 * test
+    assert cv == pytest.approx(test, rel=0.08)
