@@ -138,6 +138,12 @@ def test_power_rises_from_the_level_to_one(d):
     assert power[-1] > 0.9999
 
 
+def test_distance_from_the_smaller_model_lowers_power_if_it_leaves_the_larger():
+    x, noise = np.linspace(-1, 1, 30), np.random.default_rng(10).normal(size=(30, RUNS))
+    straight, bent = (rejects(x, (x + k * x**2)[:, None] + noise) for k in (0, 5))
+    assert bent.mean() < straight.mean() - 0.2
+
+
 def test_a_step_of_a_chain_is_f_distributed_with_the_largest_models_variance():
     rng = np.random.default_rng(8)
     X = design(rng, 9, 6)

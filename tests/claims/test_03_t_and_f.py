@@ -168,7 +168,7 @@ def test_each_interval_covers_as_often_as_it_promises(n, p):
 
 
 @pytest.mark.parametrize("n", [30, 60, 120, 240])
-def test_only_the_prediction_interval_depends_much_on_the_shape_of_the_errors(n):
+def test_uniform_errors_disturb_only_the_prediction_interval(n):
     rng = np.random.default_rng(n)
     X, a = np.column_stack([np.ones(n), rng.normal(size=n)]), np.array([1, 1])
     misses = studentised_misses(X, a, rng.uniform(-1, 1, (n + 1, RUNS)), rng)
@@ -177,6 +177,19 @@ def test_only_the_prediction_interval_depends_much_on_the_shape_of_the_errors(n)
     assert_rate(slope, 0.95, slack=0.005)
     assert_rate(mean, 0.95, slack=0.005)
     assert new.mean() > 0.975
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_skewness_harms_the_interval_for_the_mean_less_as_n_grows(seed):
+    rng, coverage = np.random.default_rng(seed), []
+    for n in (30, 300):
+        X = np.column_stack([np.ones(n), rng.normal(size=n)])
+        errors = rng.lognormal(size=(n + 1, RUNS)) - np.exp(0.5)
+        misses = studentised_misses(X, np.array([1, 0.5]), errors, rng)
+        slope, mean, _ = abs(misses) < stats.t.ppf(0.975, n - 2)
+        assert_rate(slope, 0.95, slack=0.01)
+        coverage.append(mean.mean())
+    assert coverage[0] < 0.92 < 0.93 < coverage[1]
 
 
 @pytest.mark.parametrize("n", [30, 60, 120, 240])
