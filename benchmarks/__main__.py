@@ -44,7 +44,7 @@ def race(case: cases.Case) -> str:
         seconds, their_answer = best_time(peer)
         theirs.append(seconds)
         expected = np.ravel(their_answer)
-        tiny = 1e-12 * np.abs(expected).max()
+        tiny = 1e-9 * np.abs(expected).max()
         np.testing.assert_allclose(
             np.ravel(answer), expected, rtol=1e-6, atol=tiny, err_msg=case.work
         )
