@@ -1,6 +1,7 @@
 """Which names code reads and binds, and so which statements other code needs."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from nbformat import NotebookNode
 FUNCTIONS = ast.FunctionDef, ast.Lambda
 COMPREHENSIONS = ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp
 IMPORTS = ast.Import, ast.ImportFrom
+ONLY_READS = re.compile("print|check|assert|append")  # calls that leave their arguments
 
 
 @dataclass(eq=False)
@@ -123,30 +125,33 @@ def _split(cell: NotebookNode) -> Iterator[Statement]:
         can_split = False
     parts: list[ast.AST] = [*module.body] if can_split else [module]
     bounds = [0, *ends[: len(parts) - 1], None]
-    shows_last = any(o.output_type == "execute_result" for o in cell.outputs)
+    shown = {output.output_type for output in cell.outputs}
     for node, start, end in zip(parts, bounds, bounds[1:], strict=False):
-        is_shown = shows_last and node is parts[-1]
-        changes = set() if is_shown else set(_changed(node))
+        is_shown = "execute_result" in shown and node is parts[-1]
+        changes = set() if is_shown else set(_changed(node, "display_data" in shown))
         source = "".join(lines[start:end])
         yield Statement(cell, source, node, reads(node), binds(node), changes)
 
 
-def _changed(node: ast.AST) -> Iterator[str]:
-    """The `x` of `x[0] = 1`, `x.a = 1` and `x.sort()`."""
+def _changed(node: ast.AST, is_drawing: bool) -> Iterator[str]:
+    """The `x` of `x[0] = 1`, `x.a = 1`, `x.sort()` and `shuffle(x)`."""
+    targets: list[ast.expr] = []
     match node:
         case ast.FunctionDef():
             return
-        case (
-            ast.Subscript(owner, _, ast.Store() | ast.Del())
-            | ast.Attribute(owner, _, ast.Store() | ast.Del())
-            | ast.Expr(ast.Call(ast.Attribute(owner)))
-        ):
-            while isinstance(owner, ast.Subscript | ast.Attribute):
-                owner = owner.value
-            if isinstance(owner, ast.Name):
-                yield owner.id
+        case ast.Subscript() | ast.Attribute() if not isinstance(node.ctx, ast.Load):
+            targets = [node]
+        case ast.Expr(ast.Call(function, arguments)):
+            targets = [function] if isinstance(function, ast.Attribute) else []
+            if not is_drawing and not ONLY_READS.search(ast.unparse(function)):
+                targets += [each for each in arguments if isinstance(each, ast.Name)]
+    for target in targets:
+        while isinstance(target, ast.Subscript | ast.Attribute):
+            target = target.value
+        if isinstance(target, ast.Name):
+            yield target.id
     for child in ast.iter_child_nodes(node):
-        yield from _changed(child)
+        yield from _changed(child, is_drawing)
 
 
 def _makes_a_generator(node: ast.AST) -> bool:

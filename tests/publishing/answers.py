@@ -1,8 +1,15 @@
 """Three students' answers to the coding exercises of a notebook."""
 
 import re
+from contextlib import redirect_stdout
+from io import StringIO
 
+import matplotlib
+
+from lectures_lib import exercises as library
 from publishing.notebooks.exercises import exercises, tags
+from publishing.notebooks.homework.set_up import with_set_up
+from publishing.notebooks.homework.sheet import MARKING_SEED
 from publishing.notebooks.keys import checks
 from publishing.sources import cells_of
 
@@ -41,3 +48,21 @@ def fill_in(notebook, chapters, student):
             ):
                 cell.source = answers(exercise, check)[student]
     return notebook
+
+
+def rehearse(chapter):
+    """Do every exercise with only a sheet's set-up; return each function's verdicts."""
+    matplotlib.use("agg")
+    cells, scope, verdicts = cells_of(chapter), {"_exercises": library}, {}
+    for exercise, set_up in with_set_up(cells, exercises(cells)):
+        exec(set_up, scope)
+        if "code" in exercise.answers:
+            exec("\n".join(exercise.shown_code), scope)
+        for check in checks(exercise.cells):
+            given = verdicts[check.function] = {}
+            for student, answer in answers(exercise, check).items():
+                with redirect_stdout(StringIO()) as printed:
+                    exec(f"{answer}\n{check.cell.source}", scope)
+                given[student] = re.split("[:\n]", printed.getvalue())[0]
+            eval(check.new_key(f"seed={MARKING_SEED}"), scope)  # refuses a bad input
+    return verdicts

@@ -1,18 +1,16 @@
 """Rules for the exercises of the book's own chapters, and of the template."""
 
-import pytest
-from matplotlib import rc_context
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
-from lectures_lib import exercises as library
+import pytest
+
 from publishing.notebooks import names
-from publishing.notebooks.exercises import exercises
-from publishing.notebooks.homework.set_up import with_set_up
-from publishing.notebooks.homework.sheet import MARKING_SEED
 from publishing.notebooks.keys import checks
 from publishing.notebooks.solutions import split_solutions
 from publishing.sources import cells_of
 from publishing.toc import chapters
-from tests.publishing.answers import VERDICTS, answers
+from tests.publishing.answers import VERDICTS, rehearse
 from tests.publishing.sample import ROOT, code, text
 
 SOURCES = [*chapters(ROOT), *ROOT.glob("templates/*.ipynb")]
@@ -42,19 +40,14 @@ def test_no_solution_rebinds_a_name_of_the_chapter_or_the_student(path):
     assert rebound_names(cells) == set()
 
 
+@pytest.fixture(scope="module")
+def elsewhere():
+    """Another process, since chapters change matplotlib's settings."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        yield process
+
+
 @each_source
-def test_each_key_is_fresh_and_gives_each_answer_its_verdict(path, capsys):
-    cells = cells_of(path)
-    coding = [exercise for exercise in exercises(cells) if any(checks(exercise.cells))]
-    scope = {"_exercises": library}
-    for exercise, set_up in with_set_up(cells, coding):
-        with rc_context():
-            exec(set_up, scope)
-        for check in checks(exercise.cells):
-            for student, answer in answers(exercise, check).items():
-                capsys.readouterr()
-                exec(f"{answer}\n{check.cell.source}", scope)
-                verdict = capsys.readouterr().out
-                assert verdict.startswith(VERDICTS[student]), "run `make refresh`"
-            assert eval(check.new_key(), scope) == eval(check.key), "run `make refresh`"
-            eval(check.new_key(f"seed={MARKING_SEED}"), scope)  # refuses a bad input
+def test_each_key_is_fresh_and_gives_each_answer_its_verdict(elsewhere, path):
+    for name, verdicts in elsewhere.submit(rehearse, path).result().items():
+        assert verdicts == VERDICTS, f"{name}: run `make refresh`"

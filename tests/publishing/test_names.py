@@ -15,7 +15,8 @@ def needed_by_last(*cells):
     [  # a line that ends in # is not needed by the last
         "a = 1 #\na = 2\nb = 3 #\nprint(a)",
         "a = 1\na += 1\nprint(a)",
-        "a = [2, 1]\na.sort()\na[0] = 5\nlen(a) #\nprint(a)",
+        "a = [2, 1]\na.sort()\na[0] = 5\nprint(a) #\nprint(a)",
+        "path = new()\ntable.to_csv(path)\nprint(read(path))",
         "import numpy as np\nimport os #\nprint(np.pi)",
         "x = 1 #\ndef f(x): return x\nprint(f(2))",
         "x = 1\ndef f(x=x): return x\nprint(f())",

@@ -5,6 +5,7 @@ import os
 import shutil
 import sysconfig
 from collections import defaultdict
+from collections.abc import Iterable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
@@ -113,6 +114,8 @@ class Course:
         except NbGraderException:
             return self.not_marked(student, CRASHED, feedback)
         notes = [*_deletions(deleted, self.master), *self.loops(result)]
+        if is_new and self.scores(student, by_hand_only=True):
+            notes.append("it or the sheet has changed since you marked it by hand")
         try:
             self.convert(GenerateFeedback, "autograded", student)
             shutil.copy(self.path("feedback", student).with_suffix(".html"), feedback)
@@ -127,35 +130,36 @@ class Course:
 
     def loops(self, result: Path) -> list[str]:
         stopped = {"CellTimeoutError", "KeyboardInterrupt"}
-        places, column = {}, "the first cells"
+        places, column = [], "the first cells"
         for cell in cells_of(result):
             column = cell.metadata.get("column", column)
             if any(
                 output.get("ename") in stopped for output in cell.get("outputs", [])
             ):
-                places[column] = None
+                places.append(column)
         note = f"timed out after {self.timeout} s (an endless loop?) in "
-        return [note + ", ".join(places)] if places else []
+        return [note + _listed(places)] if places else []
+
+    def scores(self, student: str, by_hand_only: bool) -> dict[str, float]:
+        """The marks that have been given, by the name of their cell."""
+        scores = {}
+        with Gradebook(self.database) as book, suppress(MissingEntry):
+            for grade in book.find_submission(self.name, student).notebooks[0].grades:
+                automatic = grade.auto_score is not None and not by_hand_only
+                if automatic or grade.manual_score is not None:
+                    scores[grade.name] = grade.score
+        return scores
 
     def row(
         self, student: str, notes: list[str], by_hand_only: bool = False
     ) -> list[str]:
-        scores: dict[str, float | None] = defaultdict(lambda: None)
-        with Gradebook(self.database) as book, suppress(MissingEntry):
-            for grade in book.find_submission_notebook(
-                self.name, self.name, student
-            ).grades:
-                score = grade.manual_score
-                if score is None and not by_hand_only:
-                    score = grade.auto_score
-                if score is not None:
-                    scores[grade.name] = score + (grade.extra_credit or 0)
-        given = [[scores[name] for name in names] for names in self.columns.values()]
-        waiting = [
-            c for c, marks in zip(self.columns, given, strict=True) if None in marks
+        scores = self.scores(student, by_hand_only)
+        given = [
+            [scores[n] for n in names if n in scores] for names in self.columns.values()
         ]
+        waiting = [c for c, names in self.columns.items() if set(names) - set(scores)]
         if waiting and not by_hand_only:
-            notes = [*notes, f"to mark by hand: {', '.join(waiting)}"]
+            notes = [*notes, f"to mark by hand: {_listed(waiting)}"]
         sums = map(_sum, [*given, list(scores.values())])
         return [as_text(student), *sums, "; ".join(notes)]
 
@@ -206,10 +210,13 @@ def _points(cells: list[NotebookNode]) -> set[str]:
 def _deletions(deleted: list[NotebookNode], master: list[NotebookNode]) -> list[str]:
     if len(deleted) == len(master):
         return ["all the sheet's cells are deleted: is this another notebook?"]
-    places = dict.fromkeys(c.metadata.column for c in deleted if "column" in c.metadata)
-    return [f"cells deleted in {', '.join(places)}"] if places else []
+    places = [c.metadata.column for c in deleted if "column" in c.metadata]
+    return [f"cells deleted in {_listed(places)}"] if places else []
 
 
-def _sum(marks: list[float | None]) -> str:
-    given = [mark for mark in marks if mark is not None]
-    return f"{sum(given):g}" if given else ""
+def _listed(columns: Iterable[str]) -> str:
+    return ", ".join(dict.fromkeys(columns)).replace(", Exercise", ",")
+
+
+def _sum(marks: list[float]) -> str:
+    return f"{sum(marks):g}" if marks else ""

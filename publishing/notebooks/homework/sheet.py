@@ -26,10 +26,10 @@ TITLE = re.compile(r"\*\*(Exercise [\d.]*\d)")
 INSTRUCTIONS = """\
 # Homework: {name}
 
-Run the cells from the top, and answer where each exercise shows. Each function is \
-worth a point, and is marked on other inputs than its check tries. Each written answer \
-is worth a point too. Add cells if you \
-like, but delete none. Numbers of results and figures are those of the book.
+Run the cells from the top, and answer where each exercise shows. Each function and \
+each written answer is worth a point. Functions are marked on more inputs than their \
+checks try. Add cells if you like, but delete none. Results and figures are numbered \
+as in the book.
 
 Before you hand it in, restart the kernel and run all cells. \
 Name the file after yourself."""
@@ -114,7 +114,7 @@ def _part(
                 f"Give {exercise.label}'s solution a cell of its own."
             )
         own = [c for c in handout if c.metadata.get("exercise") == exercise.label]
-        own[0].source = own[0].source[own[0].source.find("> **Exercise") :]
+        own[0].source = re.sub(r"(?m)^#.*\n+", "", own[0].source)  # any heading
         for cell in own:
             if cell.cell_type == "code":
                 cell.update(outputs=[], execution_count=None)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from copy import deepcopy
 from pathlib import Path
 
@@ -12,7 +13,10 @@ from publishing.notebooks.exercises import tags
 
 # A sheet tells students to install the library; that must not happen to the marker.
 INSTALLS = re.compile(r"(?m)^( *)(?=[%!]?(?:python3? -m )?(?:pip3?|conda) install)")
-NEW_CELL = {"code": new_code_cell, "markdown": new_markdown_cell}
+NEW_CELL: dict[str, Callable[[str], NotebookNode]] = {
+    "code": new_code_cell,
+    "markdown": new_markdown_cell,
+}
 
 
 def read_cells(path: Path) -> list[tuple[str, NotebookNode]] | None:

@@ -100,10 +100,10 @@ def handed_in(book, tmp_path_factory):
 @pytest.mark.parametrize(
     ("student", "scores", "note"),
     [
-        (f"'{ODD_NAME}", "1,1,,,,2", "to mark by hand: Exercise 1.3, Exercise 1.4, Ex"),
+        (f"'{ODD_NAME}", "1,1,,,,2", "to mark by hand: Exercise 1.3, 1.4, 1.5"),
         ("memorised", "0,1,,,,1", "to mark by hand"),
         ("loops", "0,1,,,,1", "(an endless loop?) in Exercise 1.1;"),
-        ("deleted", "1,0,,,,1", "cells deleted in Exercise 1.1, Exercise 1.2, Exer"),
+        ("deleted", "1,0,,,,1", "cells deleted in Exercise 1.1, 1.2, 1.5;"),
         ("exits", ",,,,,", "could not be run"),
         ("corrupt", ",,,,,", "corrupt"),
     ],
@@ -128,14 +128,8 @@ def test_marking_again_keeps_the_marks_that_were_given_by_hand(
     (folder / "deleted.ipynb").unlink()
     succeed(book, "mark", "week1", folder, "--timeout", 20)
     before, after = marks(handed_in), marks(folder)
-    assert list(after.pop("memorised").values())[:-1] == [
-        "1",
-        "0.25",
-        "0.5",
-        "",
-        "",
-        "1.75",
-    ]
+    assert "changed since you marked it" in after["memorised"]["note"]
+    assert ",".join(after.pop("memorised").values()).startswith("1,0.25,0.5,,,1.75,")
     assert (
         after["deleted"]["total"] == "1" and "no longer" in after.pop("deleted")["note"]
     )
