@@ -6,7 +6,6 @@ from importlib.metadata import distribution
 from pathlib import Path
 from typing import Any
 
-from docutils import nodes
 from fontTools.ttLib import TTFont
 from sphinx.application import Sphinx
 from sphinx.config import Config
@@ -41,12 +40,9 @@ def add_folders(app: Sphinx, config: Config) -> None:
 
 
 def choose_assets(
-    app: Sphinx,
-    page: str,
-    template: str,
-    context: dict[str, Any],
-    doctree: nodes.document | None,
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
+    """Name the fonts to fetch early, and drop the files that no page needs."""
     context["fonts"] = ["math.woff"] + [
         f"fonts/{font.name}"
         for folder in app.config.html_static_path

@@ -3,7 +3,6 @@
 from pathlib import Path
 from typing import Any
 
-from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.config import Config
 from sphinx.util.typing import ExtensionMetadata
@@ -29,11 +28,7 @@ def enable_repository_buttons(app: Sphinx, config: Config) -> None:
 
 
 def fill_download_menu(
-    app: Sphinx,
-    page: str,
-    template: str,
-    context: dict[str, Any],
-    doctree: nodes.document | None,
+    app: Sphinx, page: str, template: str, context: dict[str, Any], doctree: object
 ) -> None:
     """Offer the handout in place of the page's source, and the other editions."""
     is_notebook = context.get("page_source_suffix") == ".ipynb"

@@ -72,7 +72,7 @@ def test_every_icon_is_drawn_from_the_small_font(visit):
 
 def test_what_is_bundled_has_its_licence(site_url):
     owners = {
-        "minisearch.js": "licences/minisearch.txt",
+        "vendor/minisearch.js": "licences/minisearch.txt",
         "math.woff": "LICENSE-stix-two-math.txt",
         "icons.woff": "licences/fontawesome-free.txt",
         "clipboard.min.js": "licences/clipboard.txt",
