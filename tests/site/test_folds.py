@@ -70,6 +70,12 @@ def test_a_fold_opens_from_the_keyboard_with_scripts_off(specimen, name, label, 
     expect(fold.get_by_text(hidden)).to_be_visible()
 
 
+def test_an_optional_proof_is_in_the_type_of_the_text(specimen):
+    page = specimen()
+    size = page.locator("article").evaluate("text => getComputedStyle(text).fontSize")
+    expect(page.get_by_text("Cut the large square")).to_have_css("font-size", size)
+
+
 def test_the_exercise_named_in_a_solutions_bar_opens_that_solution(specimen):
     page = specimen()
     bar = page.locator(".solution summary").last

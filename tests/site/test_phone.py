@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from benchmarks.pages import MOST_KILOBYTES, MOST_SHIFT, first_visit
-from tests.site.visit import CHAPTERS, PAGES, overflow
+from tests.site.visit import CHAPTERS, PAGES, PHONE, overflow
 
 
 @pytest.mark.parametrize("name", CHAPTERS)
@@ -12,6 +12,23 @@ def test_a_chapter_is_small_and_holds_still(browser, site_url, name):
     cost = first_visit(browser, f"{site_url}{name}.html")
     assert cost.kilobytes <= MOST_KILOBYTES
     assert cost.shift < MOST_SHIFT
+
+
+def test_text_fonts_that_come_late_move_no_line(browser, specimen_url):
+    with browser.new_page(viewport=PHONE) as page:
+        held = []
+        page.route("**/fonts/*.woff2", lambda route: held.append(route))
+        page.goto(f"{specimen_url}book/01-second.html", wait_until="domcontentloaded")
+        page.wait_for_function(
+            "performance.getEntriesByName('first-contentful-paint')[0]"
+        )
+        link = page.get_by_role("link", name="Theorem")
+        before = link.bounding_box()
+        for route in held:
+            route.continue_()
+        page.wait_for_load_state()
+        page.evaluate("document.fonts.ready.then(() => {})")
+        assert held and link.bounding_box() == before
 
 
 def test_one_tap_enlarges_a_figure_and_another_closes_it(specimen):
