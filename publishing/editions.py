@@ -11,6 +11,7 @@ from pathlib import Path
 
 import yaml
 from jupyter_book.sphinx import build_sphinx
+from sphinx.util import texescape
 from sphinx.util.console import nocolor
 
 from publishing import PublishingError, report, toc
@@ -52,7 +53,10 @@ class Workspace:
         return output
 
     def _prepare(self, output: Path) -> None:
-        settings = yaml.safe_dump(book_settings())
+        settings = book_settings()
+        texescape.init()  # Jupyter Book would hand the title to TeX as it stands
+        title = texescape.escape(str(settings["title"]), "xelatex")
+        settings["latex"]["latex_documents"].setdefault("title", title)
         for chapter in toc.chapters():
             read_notebook(chapter)  # to name the line of any that is malformed
         pages, record = str(toc.pages()), output.with_suffix(".pages")
@@ -60,7 +64,7 @@ class Workspace:
             shutil.rmtree(output, ignore_errors=True)  # it may hold a dropped page
         output.mkdir(parents=True, exist_ok=True)
         record.write_text(pages, encoding="utf-8")
-        (self.folder / "settings.yml").write_text(settings, encoding="utf-8")
+        (self.folder / "settings.yml").write_text(yaml.safe_dump(settings))
 
     def _sphinx(self, builder: str, link: bool) -> tuple[list[Fault], list[str]]:
         nocolor()

@@ -1,4 +1,5 @@
 # The Jupyter Book settings that the editions rely on. _config.yml is laid over them.
+title: Course book
 author: ""
 copyright: ""
 repository:

@@ -83,7 +83,7 @@ def write_course(folder):
 
 def reshape(folder):
     """Retitle it, drop two chapters, move one, swap the data and add half a page."""
-    sample.configure(folder, title=TITLE)
+    sample.configure(folder, title=TITLE, author="A_1 & <b>B")
     (folder / "lectures_lib/datasets/marks.csv").write_text("mark\n10\n30\n")
     own = [text("# Mine\n\n```{prf:theorem}\n:label: thm-mine\nSo.\n```"), code("1;")]
     save(own, folder / "book/mine.ipynb")
