@@ -229,3 +229,12 @@ def test_bic_wins_on_a_sparse_truth_and_aic_on_a_fading_one(seed, correlation):
         excess = np.array([np.mean((fit.fitted - mean) ** 2, axis=0) for fit in fits])
         picks = [np.argmin([c(f) for f in fits], axis=0) for c in (ll.aic, ll.bic)]
         assert excess[picks, np.arange(runs)].mean(axis=1).argmin() == winner
+
+
+def test_gcv_holds_with_a_few_spare_rows_but_is_sometimes_fooled_with_one():
+    with_five, with_one = (
+        np.mean(chosen_dimensions(30, largest, designs=40)[1] >= 20)
+        for largest in (25, 29)
+    )
+    assert with_five < 0.08
+    assert 0.12 < with_one < 0.3

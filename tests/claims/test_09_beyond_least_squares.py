@@ -249,3 +249,17 @@ def test_a_tuned_score_is_optimistic_and_retuning_in_each_round_is_not():
         retuned_gaps.append(nested.error / n - truth)
     assert np.mean(own_gaps) < -4 * np.std(own_gaps) / np.sqrt(150)
     assert_mean(retuned_gaps, 0)
+
+
+@pytest.mark.parametrize("slope", [0, 0.3])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_trace_understates_the_optimism_of_a_tuned_penalty(seed, slope):
+    rng, n, runs = np.random.default_rng(seed), 25, np.arange(10_000)
+    Z = rng.normal(size=(n, 8)) + 0.5 * seed * rng.normal(size=(n, 1))
+    noise = rng.normal(size=(n, len(runs)))
+    mu = slope * Z.sum(axis=1, keepdims=True)
+    fits = [ll.ridge(Z, mu + noise, penalty) for penalty in np.logspace(-1, 3, 9)]
+    # With σ = 1, half the optimism is the covariance of the fit with the noise.
+    excess = np.array([np.sum((f.fitted - mu) * noise, axis=0) - f.df for f in fits])
+    tuned = excess[np.argmin([ll.gcv(fit) for fit in fits], axis=0), runs]
+    assert tuned.mean() > 4 * tuned.std() / np.sqrt(len(runs))

@@ -32,13 +32,13 @@ def search(formula, data, criterion="loo"):
     return table.loc[table[criterion].idxmin(), "terms"]
 
 
-def nested_loo(formula, data):
+def nested_cv(formula, data, folds):
     response = formula.split(" ~ ")[0]
 
     def learner(rows, _):
         return ll.ols(f"{response} ~ {search(formula, rows)}", rows).predict
 
-    return ll.cross_validate(learner, data, data[response], folds=range(len(data)))
+    return ll.cross_validate(learner, data, data[response], folds=folds)
 
 
 @pytest.mark.claim("prop-winner-optimistic")
@@ -134,7 +134,8 @@ def test_nested_cross_validation_against_brute_force(seed):
         inner = [refitted_residuals(A[:, s], b, np.arange(n - 1)) for s in subsets]
         best = subsets[np.linalg.norm(inner, axis=1).argmin()]
         expected.append(y[i] - X[i, best] @ np.linalg.lstsq(A[:, best], b)[0])
-    cv = nested_loo("y ~ a + b + c", pd.DataFrame(values, columns=list("abcy")))
+    data = pd.DataFrame(values, columns=list("abcy"))
+    cv = nested_cv("y ~ a + b + c", data, range(n))
     np.testing.assert_allclose(cv.residuals, expected)
 
 
@@ -164,11 +165,24 @@ def test_nested_cross_validation_is_unbiased_for_the_search():
     assert np.mean(own) < 1 < np.mean(truth)
 
 
-def test_on_nuclear_the_search_does_worse_than_the_full_model():
+@pytest.fixture(scope="module")
+def reactors():
     nuclear = ll.load_data("nuclear")
     logged = ["cost", "t1", "t2", "cap", "cum_n"]
     nuclear[logged] = np.log(nuclear[logged])
-    formula = "cost ~ " + " + ".join(nuclear.columns[1:])
+    return "cost ~ " + " + ".join(nuclear.columns[1:]), nuclear
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_the_search_loses_to_the_full_model_on_other_folds_too(reactors, seed):
+    formula, nuclear = reactors
+    folds = np.random.default_rng(seed).permutation(32) % 8
+    full = ll.kfold_cv(ll.ols(formula, nuclear), folds=folds)
+    assert nested_cv(formula, nuclear, folds).error > full.error
+
+
+def test_on_nuclear_the_search_does_worse_than_the_full_model(reactors):
+    formula, nuclear = reactors
     terms = search(formula, nuclear)
     assert terms == "date + cap + ne + ct + pt"
     for criterion in ("gcv", "aic"):
@@ -178,7 +192,7 @@ def test_on_nuclear_the_search_does_worse_than_the_full_model():
     errors = [
         ll.loo_cv(ll.ols(f"cost ~ {terms}", nuclear)),
         ll.loo_cv(ll.ols(formula, nuclear)),
-        nested_loo(formula, nuclear).error,
+        nested_cv(formula, nuclear, range(32)).error,
     ]
     assert np.divide(errors, 32) == pytest.approx([0.035, 0.044, 0.064], abs=0.0005)
 
