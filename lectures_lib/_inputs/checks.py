@@ -46,14 +46,6 @@ def unknown(kind: str, name: object, known: Iterable[object]) -> str:
     return f"There is no {kind} {show(name)}.{hint} Choose from {show_some(known)}."
 
 
-def missing(name: str, row: str) -> ValueError:
-    return ValueError(
-        f"{name} has a missing value (NaN), first in {row}. Drop incomplete rows once, "
-        "with data.dropna(subset=[...]), so that every model uses the same rows."
-        + (" The log or root of a negative number is NaN too." if "(" in name else "")
-    )
-
-
 def response_as_predictor(names: Iterable[str]) -> ValueError:
     return ValueError(
         f"The response {show_some(sorted(names))} is also among the predictors. Remove "
@@ -61,14 +53,19 @@ def response_as_predictor(names: Iterable[str]) -> ValueError:
     )
 
 
-def require_present(values: Any, name: str, index: pd.Index | None) -> None:
-    absent = np.asarray(pd.isna(values))
+def require_present(absent: Any, name: str, index: pd.Index | None) -> None:
+    """Refuse the first row that is marked as absent."""
     if absent.any():
-        raise missing(name, row_name(index, absent.argmax()))
+        raise ValueError(
+            f"{name} has a missing value (NaN), first in "
+            f"{row_name(index, absent.argmax())}. Drop incomplete rows once, with "
+            "data.dropna(subset=[...]), so that every model uses the same rows."
+            + (" The log or root of a negative number is NaN too." * ("(" in name))
+        )
 
 
 def require_finite(
-    matrix: Floats, names: Sequence[str] | str, index: pd.Index | None, start: int = 0
+    matrix: Floats, names: Sequence[str] | str, index: pd.Index | None
 ) -> None:
     """Refuse NaN, infinity and overflow. One name stands for the whole matrix."""
     flat = matrix.ravel(order="K")
@@ -79,9 +76,8 @@ def require_finite(
             name = names if matrix.shape[1] == 1 else f"Column {column} of {names}"
         else:
             name = f"Column {names[column]!r}"
-        value, where = matrix[row, column], row_name(index, start + row)
-        if np.isnan(value):
-            raise missing(name, where)
+        value, where = matrix[row, column], row_name(index, row)
+        require_present(np.isnan(matrix[: row + 1, column]), name, index)
         if np.isfinite(value):
             raise ValueError(f"{name} is too large ({value:g} in {where}). Rescale it.")
         raise ValueError(

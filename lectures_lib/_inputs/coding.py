@@ -1,19 +1,19 @@
 """Code the values of a formula's factors as the columns of a design matrix."""
 
-from collections.abc import Callable, Iterator
-from functools import cache
+from collections.abc import Callable
+from functools import cache, reduce
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from formulaic.transforms.contrasts import Contrasts, CustomContrasts
 
 from .._arrays import Floats
 from . import checks
-from .columns import Labels, as_labels, as_numbers, kind_of, refuse_dates
-from .factors import Factor, spell
-from .transforms import C, split
+from .columns import as_numbers, kind_of, refuse_dates
+from .transforms import C
 
 ABSENT, REDUCED, FULL = range(3)  # how a factor enters a block of columns
 
@@ -26,26 +26,47 @@ class Coded(NamedTuple):
     columns: Callable[[bool], dict[str, Any]]  # given whether to reduce them
 
 
-def code(label: str, value: Any, index: pd.Index, memory: dict[Any, Any]) -> Coded:
+def code(label: str, value: Any, spans: bool, index: pd.Index, memory: Any) -> Coded:
     """Numbers as they are; labels and conditions by the levels in `memory`."""
-    value, spans_intercept = split(value)
     name, declared = f"The term {label!r}", isinstance(value, C)
-    how = value if declared else C(value)
-    value = how.data
     if isinstance(value, dict):
         parts = [
             (f"{label}[{key}]", as_numbers(as_column(label, part, index), name))
             for key, part in value.items()
         ]
-        return Coded(len(parts), spans_intercept, lambda reduced: dict(parts[reduced:]))
-    if not isinstance(value, Labels):
-        column = as_column(label, value, index)
-        if not declared and kind_of(column) == "number":
-            return Coded(1, False, lambda _: {label: as_numbers(column, name)})
-        value = as_labels(column, name)
+        return Coded(len(parts), spans, lambda reduced: dict(parts[reduced:]))
+    value, contrasts, levels = value if declared else C(value)
+    column = as_column(label, value, index)
+    if not declared and kind_of(column) == "number":
+        return Coded(1, False, lambda _: {label: as_numbers(column, name)})
     if not declared:
-        refuse_dates(value.levels, name)
-    return _code_levels(label, value, how, memory)
+        refuse_dates(column, name)
+    codes, found = column.factorize()
+    checks.require_present(codes < 0, name, index)
+    checks.require_size(len(index), len(found), f"The factor {label}")
+    if levels is None and found.inferred_type == "boolean":
+        levels = [False, True]
+    elif levels is None:
+        levels = pd.Categorical(found).remove_unused_categories().categories
+    levels = memory.setdefault("levels", pd.Index(levels).tolist())
+    place = {level: j for j, level in enumerate(levels)}
+    if unseen := [level for level in found if level not in place]:
+        raise ValueError(
+            f"The factor {label} has a level that the fit has not seen: "
+            f"{checks.show_some(unseen)}. It has no coefficient; the levels are "
+            f"{checks.show_some(levels)}."
+        )
+    codes = np.array([place[level] for level in found], np.int32)[codes]
+    checks.require_distinct([f"{label}[{level}]" for level in levels])
+
+    @cache
+    def columns(reduced: bool) -> dict[str, Any]:
+        if reduced and contrasts is not None:
+            return _contrast_columns(label, contrasts, levels, codes)
+        mark, kept = "T." * reduced, range(reduced, len(levels))
+        return {f"{label}[{mark}{levels[j]}]": codes == j for j in kept}
+
+    return Coded(len(levels), True, columns)
 
 
 def as_column(label: str, value: Any, index: pd.Index) -> pd.Series:
@@ -59,75 +80,48 @@ def as_column(label: str, value: Any, index: pd.Index) -> pd.Series:
     return pd.Series(values, index, name=label, copy=False)
 
 
-def _code_levels(label: str, labels: Labels, how: C, memory: dict[Any, Any]) -> Coded:
-    checks.require_size(len(labels.codes), len(labels.levels), f"The factor {label}")
-    if "levels" not in memory:
-        if how.levels is not None:
-            memory["levels"] = pd.Index(how.levels)
-        elif labels.levels.inferred_type == "boolean":
-            memory["levels"] = pd.Index([False, True])
-        else:
-            in_order = pd.Categorical(labels.levels).remove_unused_categories()
-            memory["levels"] = in_order.categories
-    levels = memory["levels"].tolist()
-    place = {level: j for j, level in enumerate(levels)}
-    if unseen := [level for level in labels.levels if level not in place]:
+def _contrast_columns(label: str, how: Any, levels: list[Any], codes: Any) -> Any:
+    try:
+        how = how() if isinstance(how, type) else how
+        how = how if isinstance(how, Contrasts) else CustomContrasts(how)
+        matrix = how.get_coding_matrix(levels).astype(float)
+    except (IndexError, TypeError, ValueError) as error:
         raise ValueError(
-            f"The factor {label} has a level that the fit has not seen: "
-            f"{checks.show_some(unseen)}. It has no coefficient; the levels are "
-            f"{checks.show_some(levels)}."
-        )
-    codes = np.array([place[level] for level in labels.levels], np.int32)[labels.codes]
-    checks.require_distinct([f"{label}[{level}]" for level in levels])
-
-    @cache
-    def columns(reduced: bool) -> dict[str, Any]:
-        if not reduced or how.contrasts is None:
-            mark, kept = "T." * reduced, range(reduced, len(levels))
-            return {f"{label}[{mark}{levels[j]}]": codes == j for j in kept}
-        return {name: code[codes] for name, code in how.coding(label, levels).items()}
-
-    return Coded(len(levels), True, columns)
+            f"The contrasts in {label} do not suit its levels. Write C(g, Sum), "
+            "C(g, Treatment('a')) or C(g, levels=[...])."
+        ) from error
+    name = how.get_factor_format(levels).format
+    return {name(name=label, field=j): matrix[j].to_numpy()[codes] for j in matrix}
 
 
 @np.errstate(all="ignore")  # require_finite reports an overflow
 def build(
-    terms: list[tuple[Factor, ...]], coded: dict[Factor, Coded], index: pd.Index
-) -> tuple[Floats, list[str], list[list[int]]]:
-    """The matrix, its columns' names, and each term's columns. () is the intercept."""
-    spanned: set[frozenset[Factor]] = set()
-    plan, widths = [], []
+    terms: list[tuple[str, ...]], coded: dict[str, Coded], index: pd.Index
+) -> tuple[Floats, list[str], list[int]]:
+    """The matrix, its columns' names, and how many columns each term has."""
+    spanned: set[frozenset[str]] = set()
+    blocks, widths = [], []
     for term in terms:
         whole = prod(max(coded[f].width, 2 * coded[f].spans_intercept) for f in term)
-        checks.require_size(len(index), whole, f"The term {spell(term)}")
-        blocks = _new_blocks(term, coded, spanned)
-        plan.append(blocks)
-        widths.append(sum(prod(c.width - cut for c, cut in block) for block in blocks))
-    if terms:
-        widest = terms[widths.index(max(widths))]
-        checks.require_size(len(index), sum(widths), f"With others, {spell(widest)}")
+        checks.require_size(len(index), whole, f"The term {':'.join(term)}")
+        blocks += (new := _new_blocks(term, coded, spanned))
+        widths.append(sum(prod(c.width - cut for c, cut in block) for block in new))
+    widest = ":".join(terms[np.argmax(widths)] if terms else ())
+    checks.require_size(len(index), sum(widths), f"With others, {widest}")
 
-    names: list[str] = []
-    spans, columns = [], []
-    for blocks in plan:
-        made = [column for block in blocks for column in _products(block)]
-        spans.append(list(range(len(names), len(names) + len(made))))
-        names += [name for name, _ in made]
-        columns += [parts for _, parts in made]
-    X = np.empty((len(index), len(names)), order="F")
-    for column, parts in zip(X.T, columns, strict=True):
-        column[:] = parts[0] if parts else 1
-        for part in parts[1:]:
-            column *= part
+    X, names = np.empty((len(index), sum(widths)), order="F"), list[str]()
+    for block in blocks:  # its first factor runs fastest
+        for chosen in product(*(f.columns(cut).items() for f, cut in reversed(block))):
+            vectors = [vector for _, vector in chosen] or [1]
+            X[:, len(names)] = reduce(np.multiply, vectors)
+            names.append(":".join(n for n, _ in reversed(chosen)) or checks.INTERCEPT)
     checks.require_distinct(names)
     checks.require_finite(X, names, index)
-    return X, names, spans
+    return X, names, widths
 
 
 def _new_blocks(
-    term: tuple[Factor, ...],
-    coded: dict[Factor, Coded],
-    spanned: set[frozenset[Factor]],
+    term: tuple[str, ...], coded: dict[str, Coded], spanned: set[frozenset[str]]
 ) -> list[list[tuple[Coded, bool]]]:
     """The blocks of columns that a term adds to those `spanned` before it.
 
@@ -150,10 +144,3 @@ def _new_blocks(
         [(f, way == REDUCED) for f, way in zip(factors, ways, strict=True) if way]
         for ways in sorted(blocks, key=blocks.__getitem__)
     ]
-
-
-def _products(block: list[tuple[Coded, bool]]) -> Iterator[tuple[str, list[Any]]]:
-    """Each column's name and the vectors to multiply. The first factor runs fastest."""
-    for chosen in product(*(f.columns(cut).items() for f, cut in reversed(block))):
-        name = ":".join(name for name, _ in reversed(chosen))
-        yield name if block else checks.INTERCEPT, [vector for _, vector in chosen]

@@ -2,22 +2,17 @@
 
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from .._arrays import ROUNDING, Floats, Integers
+from .._arrays import ROUNDING, Floats
 from . import checks
 from .guesses import refuse_numbers_as_text
 
 NUMBER_TYPES = {"integer", "floating", "mixed-integer-float", "decimal", "empty"}
-
-
-class Labels(NamedTuple):
-    codes: Integers  # each row's position among the levels
-    levels: pd.Index  # in order of appearance
 
 
 def as_table(data: Any, wanted: list[str] | None = None) -> pd.DataFrame:
@@ -36,6 +31,7 @@ def as_table(data: Any, wanted: list[str] | None = None) -> pd.DataFrame:
             "A formula takes its data as a DataFrame or a dict of columns, not as a "
             f"{type(data).__name__}."
         )
+    checks.require_rows(len(data))
     if data.columns.inferred_type != "string":
         data = data.set_axis([str(name) for name in data.columns], axis=1)
     return data  # type: ignore[no-any-return]
@@ -74,23 +70,19 @@ def kind_of(column: pd.Series) -> str:
     return "number" if column.dtype.kind in "iuf" or found in NUMBER_TYPES else "labels"
 
 
-def read_column(column: pd.Series, kind: str) -> Any:
-    """A complete column of this kind, as floats, Booleans or Labels."""
+def read_column(column: pd.Series, kind: str) -> pd.Series:
+    """A complete column of this kind, as floats, Booleans or labels."""
     name = f"Column {checks.show(column.name)}"
     if kind == "labels":
-        return as_labels(column, name)
+        checks.require_present(column.isna(), name, column.index)
+        return column
     numbers = as_numbers(column, name)
     checks.require_finite(numbers[:, None], name, column.index)
-    if kind == "condition" and not ((numbers == 0) | (numbers == 1)).all():
+    if kind == "number":
+        return column if column.dtype == np.float64 else column.astype(np.float64)
+    if not ((numbers == 0) | (numbers == 1)).all():
         raise ValueError(f"{name} must hold True or False, as it did in the fit.")
-    return numbers == 1 if kind == "condition" else numbers
-
-
-def as_labels(column: pd.Series, name: str) -> Labels:
-    codes, levels = column.factorize()
-    if codes.min() < 0:
-        raise checks.missing(name, checks.row_name(column.index, codes.argmin()))
-    return Labels(codes, pd.Index(levels))
+    return column.astype(bool)
 
 
 def as_numbers(column: pd.Series, name: str) -> Floats:

@@ -17,7 +17,6 @@ from .columns import as_numbers, as_table, column_of, rounding_of
 from .guesses import refuse_total_row
 
 INTERCEPT = checks.INTERCEPT
-BLOCK = 32_768  # numbers to copy and check at a time, while they are in the cache
 LIBRARY = f"{Path(__file__).parents[1]}{os.sep}"
 
 
@@ -155,12 +154,8 @@ def _checked_copy(X: Floats, names: list[str], index: pd.Index | None) -> Floats
     """A finite copy of X, after a column of ones if there is a name to spare."""
     matrix = np.empty_like(X, dtype=np.float64, shape=(len(X), len(names)))
     ones = len(names) - X.shape[1]
-    step = BLOCK // (len(names) + 1) + 1 if matrix.flags.c_contiguous else len(X)
-    for start in range(0, len(X), step):
-        block = matrix[start : start + step]
-        block[:, :ones] = 1
-        block[:, ones:] = X[start : start + step]
-        checks.require_finite(block, names, index, start)
+    matrix[:, :ones], matrix[:, ones:] = 1, X
+    checks.require_finite(matrix, names, index)
     return matrix
 
 

@@ -1,117 +1,98 @@
-"""The factors of a formula: each is a name, or a piece of Python code.
+"""A factor of a formula is the text of some Python code, often just a name.
 
-Names are swapped for plain keys before Python sees them, so no name changes a fit.
+Names are swapped for plain keys before any parser sees them, so none changes a fit.
 """
 
 import ast
 import re
-import unicodedata
-from dataclasses import dataclass, field
+from functools import lru_cache
 from keyword import iskeyword
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
+from unicodedata import is_normalized
 
 import numpy as np
 
-# A column in C() is "levels"; one that the code itself converts is "raw".
-Role = Literal["value", "levels", "raw", "function"]
-CONVERTERS = {"str", "map", "replace", "astype", "to_numeric", "to_datetime"}
-QUOTED = re.compile(r"""`[^`]*`|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+""")
-HIDDEN = re.compile(r"__quoted(\d+)__")
+WORD = re.compile(r"""`[^`]*`|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\w+""")
+KEY = re.compile(r"__hex([0-9a-f]*)__")
+POWER_ADVICE = "For a power write I(x**2), or poly(x, 2) for a polynomial."
+CONVERTERS = {"C", "str", "map", "replace", "astype", "to_numeric", "to_datetime"}
 GUARDS: dict[type, str] = {ast.Add: "summand"}  # text may be joined, and no more
 GUARDS |= dict.fromkeys([ast.BitAnd, ast.BitOr, ast.Invert], "condition")
-NUMERIC = {  # NumPy's functions of numbers; one argument more would be overwritten
-    name: f.nin
-    for name, f in vars(np).items()
-    if isinstance(f, np.ufunc) and f"{'d' * f.nin}->d" in f.types
-}
-FROM_R = {
-    "factor": "Write C(g) for a factor.",
-    "as.factor": "Write C(g) for a factor.",
-    "offset": "Take an offset from the response, as in I(y - z) ~ x.",
-    "ifelse": "Write np.where(condition, a, b).",
-}
 
 
 class Use(NamedTuple):
-    key: str  # what the code calls it
     name: str
-    role: Role
+    role: str  # "function", "value", or "raw" if the code converts it, as C() does
 
 
-@dataclass(frozen=True)
-class Factor:
-    text: str  # as one would type it
-    label: str = field(compare=False)  # as it stands in a coefficient's name
-    uses: tuple[Use, ...] = field(compare=False)
-    code: str = field(default="", compare=False)  # empty for a bare name
-    dotted: tuple[str, ...] = field(default=(), compare=False)  # such as "np.log"
-
-    @property
-    def variables(self) -> set[str]:
-        return {use.name for use in self.uses if use.role != "function"}
+def key(text: str) -> str:
+    return f"__hex{text.encode().hex()}__"
 
 
-def named(name: str, label: str = "") -> Factor:
-    return Factor(_quoted(name), label or name, (Use(name, name, "value"),))
+def reveal(text: str) -> str:
+    return KEY.sub(lambda match: bytes.fromhex(match[1]).decode(), text)
 
 
-def spell(term: tuple[Factor, ...]) -> str:
-    return ":".join(factor.text for factor in term) or "1"
+def hide(text: str, strings: bool = True) -> str:
+    """The text with a key for each name that Python would reject or alter."""
+
+    def hidden(match: re.Match[str]) -> str:
+        word = quoted(label(match[0])) if match[0][0] == "`" else match[0]
+        if word[0] in "'\"":
+            return key(word) if strings else word
+        return word if word[0] != "`" and is_normalized("NFKC", word) else key(word)
+
+    return WORD.sub(hidden, text)
 
 
-def hide_quotes(text: str) -> tuple[str, list[str]]:
-    """The text with a plain word for each string and each name that Python alters."""
-    quotes: list[str] = []
-
-    def hide(match: re.Match[str]) -> str:
-        word = match[0]
-        if word[0] not in "`'\"" and unicodedata.is_normalized("NFKC", word):
-            return word
-        quotes.append(word if word[0] in "`'\"" else f"`{word}`")
-        return f"__quoted{len(quotes) - 1}__"
-
-    return QUOTED.sub(hide, text), quotes
-
-
-def restore_quotes(text: str, quotes: list[str], but: str = "") -> str:
-    return HIDDEN.sub(lambda m: m[0] if (q := quotes[int(m[1])])[0] == but else q, text)
-
-
-def read_factor(token: str, is_code: bool, quotes: list[str]) -> Factor:
-    written = restore_quotes(token, quotes)
-    if not is_code:
-        return named(written[1:-1] if written[0] == written[-1] == "`" else written)
-    try:
-        tree = ast.parse(restore_quotes(token, quotes, but="`").strip(), mode="eval")
-    except SyntaxError:
-        advice = FROM_R.get(written.partition("(")[0], "Put odd names in backticks.")
-        raise ValueError(
-            f"Cannot read the term {written} as Python. {advice}"
-        ) from None
-    text = HIDDEN.sub(lambda m: _quoted(quotes[int(m[1])][1:-1]), ast.unparse(tree))
-    rewriter = _Rewriter(text, quotes, tree)
-    body = rewriter.visit(tree).body
-    if isinstance(body, ast.Name):  # Q('name')
-        return named(rewriter.uses[0].name, text)
-    uses, dotted = tuple(rewriter.uses), tuple(rewriter.dotted)
-    return Factor(text, text, uses, ast.unparse(body), dotted)
-
-
-def _quoted(name: str) -> str:
+def quoted(name: str) -> str:
+    """The factor that stands for a column."""
     if name.isidentifier() and not iskeyword(name):
         return name
     return f"Q({name!r})" if "`" in name else f"`{name}`"
 
 
-class _Rewriter(ast.NodeTransformer):
-    """Gives each name a key, and passes operands through `number` and the like."""
+def label(factor: str) -> str:
+    """A factor as it stands in a coefficient's name: a lone name has no backticks."""
+    return factor[1:-1] if re.fullmatch("`[^`]*`", factor) else factor
 
-    def __init__(self, text: str, quotes: list[str], tree: ast.AST) -> None:
-        self.text, self.quotes = text, quotes
+
+def spell(written: str, is_code: bool, columns: tuple[str, ...]) -> str:
+    """The one spelling of a factor, however it is spaced and quoted."""
+    if not is_code:
+        return quoted(label(written))
+    for name in {*re.findall(r"\w+(?:\.\w+)+", hide(written))}.intersection(columns):
+        raise ValueError(f"In {written}, write `{name}` in backticks.")
+    try:
+        return reveal(ast.unparse(ast.parse(hide(written, False).strip(), mode="eval")))
+    except SyntaxError:
+        raise ValueError(
+            f"Cannot read the term {written} as Python. Put odd names in backticks, "
+            "and write C(g) for a factor."
+        ) from None
+
+
+def variables(*factors: str) -> set[str]:
+    uses = (use for factor in factors for use in compiled(factor)[1])
+    return {use.name for use in uses if use.role != "function"}
+
+
+@lru_cache(maxsize=8192)
+def compiled(factor: str) -> tuple[Any, list[Use]]:
+    """The code, which finds what its names stand for in a list, and those names."""
+    tree = ast.parse(hide(factor, strings=False), mode="eval")
+    rewriter = _Rewriter(tree)
+    return compile(ast.unparse(rewriter.visit(tree)), factor, "eval"), rewriter.uses
+
+
+class _Rewriter(ast.NodeTransformer):
+    """Notes how each name is used, and passes each operand through a guard."""
+
+    def __init__(self, tree: ast.AST) -> None:
         self.uses: list[Use] = []
-        self.dotted: list[str] = []
-        self.roles: dict[ast.AST, Role] = {}
-        self.own = {  # the variables of a lambda or a comprehension
+        self.roles: dict[ast.AST, str] = {}
+        self.own = {"__number__", "__summand__", "__condition__", "__plain__"} | {
+            # the variables of a lambda or a comprehension
             n.arg if isinstance(n, ast.arg) else ast.unparse(n)
             for n in ast.walk(tree)
             if isinstance(n, ast.arg) or isinstance(getattr(n, "ctx", None), ast.Store)
@@ -120,50 +101,38 @@ class _Rewriter(ast.NodeTransformer):
     def visit(self, node: ast.AST) -> Any:
         match node:
             case ast.Name(id=name) if name not in self.own:
-                name = HIDDEN.sub(lambda m: self.quotes[int(m[1])][1:-1], name)
-                return self.use(name, node)
+                return self.use(label(reveal(name)), node)
             case ast.Call(func=ast.Name(id="Q"), args=[ast.Constant(value=str(name))]):
                 return self.use(name, node)
-            case ast.Attribute(value=owner, attr=attribute):
-                self.dotted.append(ast.unparse(node))
-                self.roles[owner] = "raw" if attribute in CONVERTERS else "value"
-                if ast.unparse(owner) in ("np", "pd"):  # even if a column is so named
-                    self.roles[owner] = "function"
-                self.generic_visit(node)
-                if attribute in ("map", "apply", "replace"):
-                    node.value = _through("plain", node.value)
-            case ast.Call(func=function, args=arguments):
-                name = ast.unparse(function).rpartition(".")[2]
+            case ast.Attribute(value=ast.Name(id="np" | "pd") as module):
+                self.roles[module] = "function"  # even if a column has the same name
+            case ast.Attribute(value=owner, attr=attribute) if attribute in CONVERTERS:
+                self.roles[owner], node.value = "raw", _through("plain", owner)
+            case ast.Call(func=function, args=[*arguments]):
                 self.roles[function] = "function"
-                if arguments and name in {"C", *CONVERTERS}:
-                    self.roles[arguments[0]] = "levels" if name == "C" else "raw"
-                self.generic_visit(node)
-                if len(arguments) > NUMERIC.get(name, len(arguments)):
-                    raise ValueError(f"In {self.text}, {name} has too many arguments.")
-                if name in NUMERIC:
-                    node.args = [_through("number", value) for value in node.args]
+                name = ast.unparse(function).rpartition(".")[2]
+                if arguments and name in CONVERTERS:
+                    self.roles[arguments[0]] = "raw"
+                ufunc = vars(np).get(name)
+                if (
+                    isinstance(ufunc, np.ufunc)
+                    and f"{'d' * ufunc.nin}->d" in ufunc.types
+                ):
+                    if len(arguments) > ufunc.nin:  # NumPy would write into the last
+                        raise ValueError(f"np.{name} is given too many arguments.")
+                    node.args = [_through("number", value) for value in arguments]
             case ast.BinOp(op=ast.BitXor()):
-                raise ValueError(
-                    f"In {self.text}, ^ is Python's XOR. For a power write I(x**2), or "
-                    "poly(x, 2) for a polynomial."
-                )
-            case ast.BinOp(op=op):
-                self.generic_visit(node)
+                raise ValueError(f"Inside a call, ^ is Python's XOR. {POWER_ADVICE}")
+            case ast.BinOp(left=left, op=op, right=right):
                 guard = GUARDS.get(type(op), "number")
-                node.left, node.right = (
-                    _through(guard, side) for side in (node.left, node.right)
-                )
-            case ast.UnaryOp(op=op):
-                self.generic_visit(node)
-                node.operand = _through(GUARDS.get(type(op), "number"), node.operand)
-            case _:
-                self.generic_visit(node)
-        return node
+                node.left, node.right = _through(guard, left), _through(guard, right)
+            case ast.UnaryOp(op=op, operand=operand):
+                node.operand = _through(GUARDS.get(type(op), "number"), operand)
+        return self.generic_visit(node)
 
     def use(self, name: str, node: ast.AST) -> ast.Name:
-        key = f"__name{len(self.uses)}__"
-        self.uses.append(Use(key, name, self.roles.get(node, "value")))
-        return ast.Name(key)
+        self.uses.append(Use(name, self.roles.get(node, "value")))
+        return ast.Name(f"__values__[{len(self.uses) - 1}]")
 
 
 def _through(guard: str, operand: ast.expr) -> ast.expr:

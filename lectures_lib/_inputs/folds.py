@@ -1,8 +1,7 @@
 """Divide rows into folds: at random, by labels, or as (train, test) pairs say."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -12,13 +11,11 @@ from .._arrays import Integers
 from . import checks
 from .guesses import refuse_untidy_levels
 
-DECLARE = "pass pd.Categorical(folds)"
-
+SEQUENCES = (list, tuple)
 Seed = int | np.random.Generator | None
 
 
-@dataclass(frozen=True)
-class Partition:
+class Partition(NamedTuple):
     row_labels: Any  # as `folds` takes it again: the fold of each row, or the pairs
     labels: NDArray[Any]  # the distinct folds, sorted
     rows: list[Integers]  # the positions held out in each of them
@@ -46,7 +43,7 @@ def partition(
         labels = np.arange(k)
         in_turn = np.arange(n, dtype=np.int32) % k
         codes = row_labels = _generator(rng).permutation(in_turn)
-    elif isinstance(folds, list | tuple) and folds and np.iterable(_first(folds[0])):
+    elif isinstance(folds, SEQUENCES) and folds and isinstance(folds[0], SEQUENCES):
         return _from_pairs(n, folds, refits)
     else:
         if np.shape(folds) != (n,):
@@ -58,30 +55,24 @@ def partition(
         checks.require_same_index(checks.index_of(folds), index, "folds and the data")
         column = pd.Series(folds)
         row_labels = column.to_numpy(copy=True)
-        checks.require_present(row_labels, "folds", index)
+        checks.require_present(column.isna(), "folds", index)
         codes, labels = pd.factorize(row_labels, sort=True)
         if labels.dtype == object and column.dtype != "category":
             column.index = column.index if index is None else index
-            refuse_untidy_levels(column, labels, "folds", DECLARE)
+            refuse_untidy_levels(column, labels, "folds", "pass pd.Categorical(folds)")
         if len(labels) < 2:
             only = checks.show(labels[0])
             raise ValueError(f"folds needs two labels or more, but all are {only}.")
     # Small integers sort in linear time.
     order = codes.astype(np.min_scalar_type(len(labels))).argsort(kind="stable")
-    return Partition(
-        row_labels, labels, np.split(order, np.bincount(codes).cumsum()[:-1])
-    )
-
-
-def _first(item: Any) -> Any:
-    first = item[0] if isinstance(item, list | tuple) and item else None
-    return None if isinstance(first, str) else first
+    ends = np.bincount(codes).cumsum()
+    return Partition(row_labels, labels, np.split(order, ends[:-1]))
 
 
 def _from_pairs(n: int, folds: Any, refits: bool) -> Partition:
     pairs, tested = [], np.zeros(n, dtype=bool)
     for fold, pair in enumerate(folds):
-        if not isinstance(pair, list | tuple) or len(pair) != 2:
+        if not isinstance(pair, SEQUENCES) or len(pair) != 2:
             raise ValueError(f"Fold {fold} must be a pair, (train, test).")
         train, test = (_positions(rows, n, fold) for rows in pair)
         for row in np.intersect1d(train, test)[:1]:
@@ -96,9 +87,8 @@ def _from_pairs(n: int, folds: Any, refits: bool) -> Partition:
             )
         tested[test] = True
         pairs.append((train, test))
-    if not refits and not (
-        tested.all() and all(len(a) + len(b) == n for a, b in pairs)
-    ):
+    whole = tested.all() and all(len(train) + len(test) == n for train, test in pairs)
+    if not (whole or refits):
         raise ValueError(
             "This shortcut tests every row, each by a fit to all rows outside its "
             "fold. For other (train, test) pairs, use cross_validate."

@@ -1,6 +1,7 @@
 """Make a design from a formula and a table, and encode new rows in the same way."""
 
 from collections import defaultdict
+from itertools import accumulate, chain
 from types import FrameType
 from typing import Any
 
@@ -10,52 +11,54 @@ import pandas as pd
 from .._arrays import ROUNDING, Floats
 from . import checks, guesses
 from .coding import as_column, build, code
-from .columns import Labels, as_table, column_of, kind_of, read_column, rounding_of
+from .columns import as_numbers, as_table, column_of, kind_of, read_column, rounding_of
 from .design import Design, Term, constant_column, read_response
-from .factors import Factor, Use, spell
+from .factors import Use, compiled, label, variables
 from .scope import VECTORS, look_up, settings
 from .terms import parse
-from .transforms import BUILT_IN, C, run, split
+from .transforms import FUNCTIONS, C, run
+
+Columns = dict[str, pd.Series]
 
 
 def formula_design(text: str, data: Any, caller: FrameType) -> Design:
     """The design for a formula. Names are columns of `data`, or else the caller's."""
     data = as_table(data)
-    checks.require_rows(len(data))
     guesses.refuse_slid_columns(data)
     y, terms, nesting = parse(text, tuple(data.columns) if "." in text else ())
-    factors = list(dict.fromkeys(factor for term in terms for factor in term))
+    factors = list(dict.fromkeys(chain(*terms)))
     given, context = look_up([y, *factors], data, caller)
-    guesses.refuse_saved_row_numbers(given, text)
-    kinds = {name: kind_of(column) for name, column in given.items()}
-    rows = Rows(given, data.index, kinds, context, defaultdict(dict))
-
-    on_left = y.variables & given.keys()
-    on_right = {name for factor in factors for name in factor.variables} & given.keys()
+    on_left, on_right = variables(y) & {*given}, variables(*factors) & {*given}
     if on_left and on_left <= on_right:
         raise checks.response_as_predictor(on_left)
-    as_they_are = {u.name for f in (y, *factors) for u in f.uses if u.role == "value"}
-    numeric = [name for name in given if kinds[name] == "number"]
-    for name, values in rows.read.items():
-        if isinstance(values, Labels) and name in as_they_are:
-            guesses.question_labels(given[name], values.levels, f"Column {name!r}")
-    for name in on_left.intersection(numeric):
-        others = (rows.read[other] for other in numeric if other in on_right)
-        guesses.refuse_total_row(rows.read[name], others, data.index)
+    guesses.refuse_saved_row_numbers(given, text)
+    kinds = {name: kind_of(column) for name, column in given.items()}
+    for name, role in dict.fromkeys(chain(*(compiled(f)[1] for f in (y, *factors)))):
+        if role == "value" and kinds.get(name) == "labels":
+            guesses.question_labels(given[name], f"Column {name!r}")
 
-    Y = rows.response(y)
-    X, names, spans = rows.matrix(terms)
-    if any("levels" not in rows.memory[factor] for factor in nesting & {*factors}):
+    encoder = Encoder(terms, kinds, context)
+    response, _ = encoder.evaluate(y, given)
+    if isinstance(response, C | dict):
+        raise ValueError(f"The left side, {y}, must be one numeric column.")
+    Y = read_response(as_column(label(y), response, data.index)).matrix
+    X, names, widths = encoder.matrix(given, data.index)
+    encoder.remember(X, names, {name: given[name] for name in sorted(on_right)})
+    if any("levels" not in encoder.memory[factor] for factor in nesting):
         raise ValueError(
             "In a formula, / does not divide: x/z means x + x:z. Write that if you "
             "want it, or else I(x/z)."
         )
-    coarse = {name: rounding_of(given[name]) for name in numeric}
+    coarse = {
+        name: rounding_of(given[name]) for name in given if kinds[name] == "number"
+    }
+    for name in on_left & {*coarse}:
+        others = (as_numbers(given[other], other) for other in on_right & {*coarse})
+        guesses.refuse_total_row(as_numbers(given[name], name), others, data.index)
 
-    def rounding(term: tuple[Factor, ...]) -> float:
-        return max([ROUNDING, *(coarse.get(u.name, 0) for f in term for u in f.uses)])
+    def rounding(*term: str) -> float:
+        return max([ROUNDING, *(coarse.get(name, 0) for name in variables(*term))])
 
-    placed = list(zip(terms, spans, strict=True))
     return Design(
         X=X,
         Y=Y,
@@ -63,120 +66,77 @@ def formula_design(text: str, data: Any, caller: FrameType) -> Design:
         names=names,
         index=data.index,
         constant=constant_column(X),
-        rounding=np.array([rounding(term) for term, js in placed for _ in js]),
-        y_rounding=rounding((y,)),
+        rounding=np.repeat([rounding(*term) for term in terms], widths),
+        y_rounding=rounding(y),
         label=text + settings(context),
-        encode=Encoder(terms, rows, sorted(on_right), X, names),
+        encode=encoder,
         terms=[
-            Term(spell(term), frozenset(f.text for f in term), js)
-            for term, js in placed
+            Term(":".join(term), frozenset(term), list(range(end - width, end)))
+            for term, width, end in zip(terms, widths, accumulate(widths), strict=True)
             if term
         ],
     )
 
 
-class Rows:
-    """Checked columns, on which factors are evaluated.
+class Encoder:
+    """Turns rows of data into rows of the design.
 
     The `memory` of each factor, such as its levels or knots, is filled by the first
-    rows that it sees.
+    rows that it sees, which are the fit's.
     """
 
-    def __init__(
-        self,
-        given: dict[str, pd.Series],
-        index: pd.Index,
-        kinds: dict[str, str],
-        context: dict[Use, Any],
-        memory: dict[Factor, dict[Any, Any]],
-    ) -> None:
-        self.given, self.index = given, index
-        self.fixed = kinds, context, memory
-        self.context, self.memory = context, memory
-        self.read = {name: read_column(given[name], kinds[name]) for name in given}
+    def __init__(self, terms: Any, kinds: dict[str, str], context: dict[Use, Any]):
+        self.terms, self.kinds, self.context = terms, kinds, context
+        self.memory: dict[str, dict[Any, Any]] = defaultdict(dict)
 
-    def response(self, y: Factor) -> Floats:
-        value, _ = split(self.value(y))
-        if isinstance(value, Labels | C | dict):
-            raise ValueError(
-                f"The left side, {y.text}, must be one numeric column, but it is a "
-                "factor or a matrix."
-            )
-        return read_response(as_column(y.label, value, self.index)).matrix
-
-    def matrix(self, terms: list[tuple[Factor, ...]]) -> tuple[Floats, Any, Any]:
-        factors = dict.fromkeys(factor for term in terms for factor in term)
-        coded = {
-            f: code(f.label, self.value(f), self.index, self.memory[f]) for f in factors
-        }
-        return build(terms, coded, self.index)
-
-    def value(self, factor: Factor) -> Any:
-        if not factor.code:
-            return self.context.get(use := factor.uses[0], self.read.get(use.name))
-        values = {use.key: self._argument(use) for use in factor.uses}
+    def evaluate(self, factor: str, given: Columns) -> tuple[Any, bool]:
+        values = []
+        for use in compiled(factor)[1]:
+            if use.role == "function" or use.name not in given:
+                values.append(self.context.get(use, FUNCTIONS.get(use.name)))
+                continue
+            column = read_column(given[use.name], self.kinds[use.name])
+            column = given[use.name] if use.role == "raw" else column
+            values.append(column.copy(deep=label(factor) != use.name))
         return run(factor, values, self.memory[factor])
 
-    def _argument(self, use: Use) -> Any:
-        if use.role == "function" or use.name not in self.given:
-            return self.context.get(use, BUILT_IN.get(use.name))
-        column = self.read[use.name]
-        if use.role == "levels" and isinstance(column, Labels):
-            return column  # C() need not find the levels again
-        if use.role == "levels" or isinstance(column, Labels):
-            column = self.given[use.name].array
-        return pd.Series(column, self.index, name=use.name, copy=True)
+    def matrix(self, given: Columns, index: pd.Index) -> tuple[Floats, Any, Any]:
+        coded = {
+            f: code(label(f), *self.evaluate(f, given), index, self.memory[f])
+            for f in dict.fromkeys(chain(*self.terms))
+        }
+        return build(self.terms, coded, index)
 
-
-class Encoder:
-    """Turns new rows into rows of the design, with the fit's levels and knots."""
-
-    def __init__(
-        self, terms: Any, rows: Rows, columns: list[str], X: Floats, names: list[str]
-    ) -> None:
-        self.terms, self.fixed, self.columns = terms, rows.fixed, columns
-        self.X, self.names = X, names
-        self.outside = [
-            use.name
-            for use, value in rows.context.items()
-            if isinstance(value, VECTORS) and np.shape(value)[:1] == (len(X),)
-        ]
-        # Code may look at other rows, and these are kept to find out.
-        self.has_code = any(factor.code for term in terms for factor in term)
-        self.training = {n: rows.given[n].copy() for n in columns if self.has_code}
+    def remember(self, X: Floats, names: list[str], given: Columns) -> None:
+        """Keep the fit's rows if a factor is code, which may look at other rows."""
+        self.X, self.names, self.columns = X, names, list(given)
+        self.has_code = any(label(f) not in given for f in chain(*self.terms))
+        self.training = {name: given[name].copy() for name in given if self.has_code}
 
     def __call__(self, new: Any) -> Floats:
-        for name in self.outside:
-            raise ValueError(
-                f"Cannot predict: {name} is not in the data, and holds the fitted rows "
-                "only. Make its columns part of the data, and fit again."
-            )
+        for use, value in self.context.items():
+            if isinstance(value, VECTORS) and np.shape(value)[:1] == (len(self.X),):
+                raise ValueError(
+                    f"Cannot predict: {use.name} is not in the data, and holds the "
+                    "fitted rows only. Make its columns part of the data, and refit."
+                )
         new = as_table(new, self.columns)
-        checks.require_rows(len(new))
         given = {name: column_of(new, name) for name in self.columns}
-        X = self._encode(given, new.index)
-        if self.has_code:  # old and new rows must encode alike, apart or together
+        X, names, _ = self.matrix(given, new.index)
+        changed = sorted({*names} ^ {*self.names})
+        if self.has_code and not changed:  # rows must encode alike, apart or together
             apart = np.vstack([self.X, X])
             both = {
                 name: pd.concat([old, given[name]], ignore_index=True)
                 for name, old in self.training.items()
             }
-            gaps = np.abs(self._encode(both, pd.RangeIndex(len(apart))) - apart)
-            moved = gaps > ROUNDING * np.abs(apart).max(axis=0)
-            for j in moved.any(axis=0).nonzero()[0]:
-                raise _depends_on_other_rows(self.names[j])
+            gaps = np.abs(self.matrix(both, pd.RangeIndex(len(apart)))[0] - apart)
+            moved = (gaps > ROUNDING * np.abs(apart).max(axis=0)).any(axis=0)
+            changed = [names[j] for j in moved.nonzero()[0]]
+        if changed or names != self.names:
+            raise ValueError(
+                f"Cannot predict: the term {(changed or names)[0]} depends on the "
+                "other rows, so it means something else on new data. Use center(x) or "
+                "scale(x), which remember the fit's rows, or make it a column first."
+            )
         return X
-
-    def _encode(self, given: dict[str, pd.Series], index: pd.Index) -> Floats:
-        X, names, _ = Rows(given, index, *self.fixed).matrix(self.terms)
-        if names != self.names:
-            raise _depends_on_other_rows(min({*names} ^ {*self.names} or names))
-        return X
-
-
-def _depends_on_other_rows(name: str) -> ValueError:
-    return ValueError(
-        f"Cannot predict: the term {name} depends on the other rows, so it means "
-        "something else on new data. Use center(x) or scale(x), which remember the "
-        "fit's rows, or make it a column first."
-    )

@@ -29,7 +29,7 @@ QUANTITY = re.compile(  # 12 kg  EUR 12  R$ 12  <0.5  2024-01-31  12:30  3 Jan 2
 MISSING_MARK = re.compile(r"[\s?.*_–—-]*|#.*[!?]|#?n[/.]?a\.?|nan|null|missing")
 DECLARE = "say so with C(...) or a categorical dtype"
 
-_whole: ContextVar[Any] = ContextVar("whole", default=None)
+_whole: ContextVar[Any] = ContextVar("whole")  # the table that is being cross-validated
 
 
 @contextmanager
@@ -53,7 +53,7 @@ def refuse_slid_columns(data: pd.DataFrame) -> None:
     It takes the first column for an unnamed index, gives every other column the name
     of its left-hand neighbour, and leaves the last one empty.
     """
-    if _may_have_slid(data) and (_whole.get() is None or _may_have_slid(_whole.get())):
+    if _may_have_slid(data) and _may_have_slid(_whole.get(data)):
         raise ValueError(
             f"The last column, {show(data.columns[-1])}, is empty and the index is not "
             "the row numbers. If the columns are right, pass data.reset_index(). If "
@@ -63,14 +63,13 @@ def refuse_slid_columns(data: pd.DataFrame) -> None:
 
 
 def _may_have_slid(data: pd.DataFrame) -> bool:
-    index = data.index
-    counts_rows = index.dtype.kind == "i" and index.min() == 0
-    if counts_rows and index.max() < 1.5 * len(index) and index.is_unique:
+    index, names = data.index, data.columns
+    if index.names != [None] or len(names) < 2 or "Unnamed: " in str(names[-1]):
         return False
-    if index.names != [None] or data.shape[1] < 2:
+    if pd.notna(data.iat[0, -1]) or data.iloc[:, -1].notna().any():
         return False
-    headed = not str(data.columns[-1]).startswith("Unnamed: ")
-    return headed and bool(pd.isna(data.iat[0, -1]) and data.iloc[:, -1].isna().all())
+    counts_rows = index.dtype.kind == "i" and index.min() == 0 and index.is_unique
+    return not (counts_rows and index.max() < 1.5 * len(index))
 
 
 def refuse_saved_row_numbers(used: Iterable[str], formula: str) -> None:
@@ -87,7 +86,7 @@ def refuse_total_row(
 ) -> None:
     """Refuse a spreadsheet's last row of totals: it sums y, and a predictor too."""
     chance = _chance_of_sum(y)
-    if chance < 1 and _whole.get() is None:
+    if chance < 1 and _whole.get(None) is None:
         best = min(map(_chance_of_sum, others), default=None)
         if best != 1 and chance * (1 if best is None else best) < FIRM:
             raise ValueError(
@@ -121,20 +120,15 @@ def _unit(values: Floats) -> float:
     return float(unit)
 
 
-def question_labels(column: pd.Series, levels: pd.Index, name: str) -> None:
+def question_labels(column: pd.Series, name: str) -> None:
     """Text that nobody declared to be a factor must look like one."""
-    if not levels.inferred_type.startswith(("string", "mixed")):
-        return
-    try:
+    whole = _whole.get({}).get(column.name)
+    if whole is not None and {*column.unique()} <= {*whole.unique()}:
+        column = whole
+    levels = pd.Index(column.unique()).dropna()
+    if levels.inferred_type.startswith(("string", "mixed")):
         refuse_numbers_as_text(column, levels, name)
         refuse_untidy_levels(column, levels, name)
-    except ValueError:
-        whole = _whole.get()
-        if whole is None or column.name not in whole.columns:
-            raise
-        column = whole[column.name].dropna()
-        refuse_numbers_as_text(column, column.unique(), name)
-        refuse_untidy_levels(column, column.unique(), name)
 
 
 def refuse_numbers_as_text(column: pd.Series, levels: Any, name: str) -> None:

@@ -7,14 +7,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from formulaic.transforms import TRANSFORMS, stateful_transform
-from formulaic.transforms.contrasts import Contrasts, CustomContrasts
+from formulaic.transforms import TRANSFORMS
 from formulaic.utils.cast import as_columns
 from scipy.special import exp10
 
 from . import checks
 from .columns import as_numbers
-from .factors import Factor
+from .factors import compiled
+
+ADVICE = {  # by a phrase of the error
+    "truth value": " Join conditions with & or |.",
+    "extend beyond": " A spline's bounds are by default those of the fitted rows. Give "
+    "lower_bound= and upper_bound= that cover every row, held-out rows too.",
+}
 
 
 class C(NamedTuple):
@@ -24,25 +29,8 @@ class C(NamedTuple):
     contrasts: Any = None
     levels: Any = None
 
-    def coding(self, label: str, levels: list[Any]) -> dict[str, Any]:
-        """The name of each contrast, and its value at each level."""
-        try:
-            how = self.contrasts
-            how = how() if isinstance(how, type) else how
-            how = how if isinstance(how, Contrasts) else CustomContrasts(how)
-            matrix = how.get_coding_matrix(levels).astype(float)
-        except (IndexError, TypeError, ValueError) as error:
-            raise ValueError(
-                f"The contrasts in {label} do not suit its levels, "
-                f"{checks.show_some(levels)}. Write C(g, Treatment('a')), C(g, Sum) or "
-                "C(g, levels=[...])."
-            ) from error
-        name = partial(how.get_factor_format(levels).format, name=label)
-        return {name(field=field): matrix[field].to_numpy() for field in matrix}
 
-
-@stateful_transform  # type: ignore[untyped-decorator]
-def poly(x: Any, degree: int = 1, raw: bool = False, _state: Any = None) -> Any:
+def poly(x: Any, degree: int = 1, raw: bool = False, *, _state: Any) -> Any:
     """formulaic's orthogonal polynomials, on an x scaled so that none overflows."""
     x = np.asarray(_number(x), dtype=np.float64)
     unscaled = raw or not np.isfinite(x).all()
@@ -58,48 +46,28 @@ def poly(x: Any, degree: int = 1, raw: bool = False, _state: Any = None) -> Any:
     return TRANSFORMS["poly"](scaled, degree, _state=_state["basis"])
 
 
-@stateful_transform  # type: ignore[untyped-decorator]
 def spline(
-    x: Any,
-    df: Any = None,
-    knots: Any = None,
-    *others: Any,
-    kind: str,
-    _state: Any = None,
-    **options: Any,
+    kind: str, x: Any, df: Any = None, knots: Any = None, *others: Any, **options: Any
 ) -> Any:
     """formulaic's splines, which take knots on trust to be sorted and in range."""
     x = np.asarray(_number(x), dtype=np.float64)
     if df is not None:
-        most = checks.MOST_COLUMNS
-        checks.require_whole_number(df, "df", 1, most, "the most columns of a design")
+        checks.require_whole_number(df, "df", 1, checks.MOST_COLUMNS, "the size limit")
         checks.require_size(len(x), df, "df")
     knots = None if knots is None else np.sort(knots, axis=None).tolist()
-    try:
-        basis = TRANSFORMS[kind](x, df, knots, *others, _state=_state, **options)
-    except ValueError as error:
-        if "extend beyond" not in str(error):
-            raise
-        basis = None
-    low, high = _state["lower_bound"], _state["upper_bound"]
-    if basis is None or not all(low <= knot <= high for knot in knots or ()):
-        raise ValueError(
-            f"A {'value' if basis is None else 'knot'} lies outside the spline's "
-            f"bounds, {low:g} to {high:g}, which by default are those of the fitted "
-            "rows. Give lower_bound= and upper_bound= that cover every row and knot, "
-            "held-out rows too."
-        )
+    basis = TRANSFORMS[kind](x, df, knots, *others, **options)
+    low, high = options["_state"]["lower_bound"], options["_state"]["upper_bound"]
+    if knots and not low <= knots[0] <= knots[-1] <= high:
+        raise ValueError(f"Its knots extend beyond its bounds, {low:g} to {high:g}.")
     return basis
 
 
-BUILT_IN: dict[str, Any] = {
-    **vars(builtins),
-    **{
-        name: value for name, value in TRANSFORMS.items() if name not in ("hashed", "Q")
-    },
-    **{kind: partial(spline, kind=kind) for kind in ("bs", "cr", "cs", "cc")},
-    **{"C": C, "poly": poly, "exp10": exp10, "pd": pd},  # formulaic's exp10 is x**10
-}
+STATEFUL = {"poly": poly, **{k: partial(spline, k) for k in ("bs", "cr", "cs", "cc")}}
+# Python's other names, such as type and id, are likelier to be missing columns.
+VALUES = {f.__name__: f for f in (abs, bool, float, int, len, str)}
+VALUES |= {name: f for name, f in TRANSFORMS.items() if name not in ("hashed", "Q")}
+VALUES |= {**STATEFUL, "C": C, "pd": pd, "exp10": exp10}  # formulaic's exp10 is x**10
+FUNCTIONS = vars(builtins) | VALUES
 
 
 def _summand(value: Any) -> Any:
@@ -134,33 +102,30 @@ GUARDS = {f"_{f.__name__}__": f for f in (_summand, _number, _condition, _plain)
 
 
 @np.errstate(all="ignore")  # a NaN or an infinity is reported with its row
-def run(factor: Factor, values: dict[str, Any], memory: dict[Any, Any]) -> Any:
-    """The value of the code. Each call of a transform keeps a state in `memory`."""
+def run(factor: str, values: list[Any], memory: dict[Any, Any]) -> tuple[Any, bool]:
+    """A vector, a C or a dict of vectors; and whether that dict's add up to 1.
+
+    Each call of a transform, such as center, keeps its own state in `memory`.
+    """
     calls = count()
 
     def remembering(function: Any, *args: Any, **options: Any) -> Any:
         return function(*args, _state=memory.setdefault(next(calls), {}), **options)
 
-    names = {
-        key: partial(remembering, value) if _is_stateful(value) else value
-        for key, value in values.items()
-    }
+    values = [partial(remembering, v) if _is_stateful(v) else v for v in values]
     try:
-        return eval(factor.code, GUARDS | names)
+        value = eval(compiled(factor)[0], {"__values__": values, **GUARDS})
     except Exception as error:
-        joined = " Join conditions with & or |." if "truth value" in str(error) else ""
-        raise ValueError(f"Cannot compute {factor.text}: {error}{joined}") from error
-
-
-def _is_stateful(value: Any) -> bool:
-    function = value.func if isinstance(value, partial) else value
-    return callable(function) and hasattr(function, "__is_stateful_transform__")
-
-
-def split(value: Any) -> tuple[Any, bool]:
-    """A vector, or a dict of them for a matrix; and whether they add up to 1."""
+        advice = "".join(ADVICE[phrase] for phrase in ADVICE if phrase in str(error))
+        raise ValueError(f"Cannot compute {factor}: {error}{advice}") from error
     metadata = getattr(value, "__formulaic_metadata__", None)
     if isinstance(value, np.ndarray | pd.DataFrame) and value.ndim == 2:
         value = as_columns(value)
     spans_intercept = metadata is not None and metadata.spans_intercept
     return getattr(value, "__wrapped__", value), spans_intercept
+
+
+def _is_stateful(value: Any) -> bool:
+    return callable(value) and (
+        value in STATEFUL.values() or hasattr(value, "__is_stateful_transform__")
+    )

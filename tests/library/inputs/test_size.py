@@ -16,11 +16,11 @@ import lectures_lib as ll
         (200, "a:b:c:d:e:(x0 + x1 + x2 + x3)", "With others, a:b:c:d:e:x0 makes 4,097"),
         (100_000, "x0 + C(pair)", r"C\(pair\) makes 50,000"),
         (200_000, "C(pair % 3000)", "3,000 columns of 200,000 rows"),
-        (200, "*".join(f"x{j}" for j in range(20)), "Interactions such as x"),
+        (200, "*".join(f"x{j}" for j in range(20)), "such as x[0-9]+:x"),
         (
             200,
             f"({'+'.join(f'x{j}' for j in range(20))})**20",
-            "Interactions such as x",
+            "such as x[0-9]+:x",
         ),
         (200, "bs(x0, df=1000000)", "df must be.*4000"),
         (200, "poly(x0, 1000000, raw=True)", "degree must be.*4000"),

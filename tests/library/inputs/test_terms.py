@@ -61,7 +61,7 @@ def test_two_spellings_of_one_model(d, terms, same):
         *((t, "number . does not") for t in ["0 + x + 1", "x/2", "z + (x + 1)"]),
         *((t, r"I\(x\*\*2\)") for t in ["(x + z)**3", "(x + z)**1", "x**0.5", "x**z"]),
         *((t, r"I\(x\*\*2\)") for t in ["x*z + (x + z)**2", "(x + z)**2 - x:z"]),
-        *((t, r"I\(x\*\*2\)") for t in ["x:z:x", "x*z*x", "(x + x)^2", "x*Q('x')"]),
+        *((t, r"I\(x\*\*2\)") for t in ["x:z:x", "x*z*x", "(x + x)^2"]),
         (". - G", "'- G' removes a term that is not there.*'g'"),
         *((t, "not there") for t in ["-x", "x:z - x", "x + z - x:z", "x - (x + z)"]),
         ("z + (x - z)**2", "not there"),
@@ -72,7 +72,7 @@ def test_two_spellings_of_one_model(d, terms, same):
         ("I(2 * g)", "'g' must be numeric"),
         ("np.log(x, z)", "too many arguments"),
         ("np.log(type)", "no column 'type'"),
-        ("bs(x, knots=[4, 80])", "knot lies outside.*1 to 12"),
+        ("bs(x, knots=[4, 80])", "knots extend beyond its bounds, 1 to 12"),
         ("factor(g)", r"C\(g\)"),
         ("as.factor(g)", r"C\(g\)"),
         ("x + offset(z)", r"I\(y - z\)"),
@@ -161,6 +161,6 @@ def test_a_spline_in_cross_validation_needs_its_bounds(d):
 
         return ll.cross_validate(learner, d, d.y, folds=d.g).error
 
-    with pytest.raises(ValueError, match="bounds, 2 to 12.*lower_bound="):
+    with pytest.raises(ValueError, match="bounds.*fitted rows.*lower_bound="):
         error("bs(x, df=5)")
     assert np.isfinite(error("bs(x, df=5, lower_bound=1, upper_bound=12)"))
