@@ -74,7 +74,7 @@ def races(sizes: list[Size], only: str) -> Iterator[list[str]]:
     for row in zip(*at_each_size, strict=True):
         if only in row[0].work:
             peers = dict.fromkeys(x.split(": ")[0] for case in row for x in case.peers)
-            goals = "/".join(dict.fromkeys(f"{x.goal}×" for x in row if x.goal))
+            goals = ", ".join(f"{x.goal}×" if x.goal else "–" for x in row)
             cells = [race(case) for case in row]
             yield [row[0].work, ", ".join(peers), goals, *cells]
 
