@@ -24,7 +24,10 @@ def _pieces(parts: list[Tag], breaks: tuple[set[str], ...], display: bool) -> Ta
         return element("math", *parts, **style)
     runs = _runs(parts, breaks[0], display)
     pieces = [_pieces(run, breaks[1:], display) for run in runs]
-    return element("span", *pieces, class_="pieces") if pieces[1:] else pieces[0]
+    if len(pieces) == 1:
+        return pieces[0]
+    parted = [part for piece in pieces for part in (element("wbr"), piece)]
+    return element("span", *parted[1:], class_="pieces")
 
 
 def _length(parts: list[Tag]) -> int:

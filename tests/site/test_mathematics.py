@@ -68,7 +68,8 @@ def test_firefox_stretches_and_wraps_it_too(specimen_url, tmp_path):
     with firefox(tmp_path) as tab:
         tab.open(f"{specimen_url}book/00-first.html", PHONE)
         loaded = "[...document.fonts].filter((f) => f.status === 'loaded')"
-        assert "Book Math" in tab.evaluate(f"{loaded}.map((f) => f.family).join()")
+        fonts = tab.evaluate(f"{loaded}.map((f) => f.family).join()")
+        assert "Book Math" in fonts and "Font Awesome" not in fonts
         width = "$('munder > munder > {}').getBoundingClientRect().width".format
         assert tab.evaluate(f"{width('mo')} / {width('mrow')}") > 0.95
         for box in "$('article')", "$('#equation-eq-sum .formula')":
