@@ -5,6 +5,7 @@ import sys
 import venv
 
 import pytest
+from hatchling.builders.wheel import WheelBuilder
 
 from publishing.notebooks.exercises import tags
 from publishing.notebooks.solutions import without_solutions
@@ -70,3 +71,16 @@ def test_handout_has_the_numbers_of_the_site(built, edition, name):
     assert re.findall(r"^[> ]*\*\*([A-Z][a-z]+ \d+\.\d+)", text, re.M) == titled
     equations = [span.get_text().strip("()#") for span in site.select(".eqno")]
     assert re.findall(r"\\tag\{([\d.]+)\}", text) == equations
+
+
+def test_installing_again_brings_the_instructors_new_data(scripts, tmp_path):
+    source = tmp_path / "source"
+    for name in "lectures_lib", "publishing":
+        shutil.copytree(ROOT / name, source / name)
+    for name in "pyproject.toml", "README.md":
+        shutil.copy(ROOT / name, source)
+    (source / "lectures_lib/datasets/added.csv").write_text("x\n1\n")
+    (wheel,) = WheelBuilder(str(source)).build(directory=str(tmp_path))
+    subprocess.run([scripts / "pip", "install", "--quiet", wheel], check=True)
+    load = "import lectures_lib as ll; ll.load_data('added')"
+    subprocess.run([scripts / "python", "-c", load], cwd=tmp_path, check=True)
