@@ -18,6 +18,11 @@ POWER_ADVICE = "For a power write I(x**2), or poly(x, 2) for a polynomial."
 CONVERTERS = {"C", "str", "map", "replace", "astype", "to_numeric", "to_datetime"}
 GUARDS: dict[type, str] = {ast.Add: "summand"}  # text may be joined, and no more
 GUARDS |= dict.fromkeys([ast.BitAnd, ast.BitOr, ast.Invert], "condition")
+NUMERIC = {  # NumPy's functions of numbers; one argument more would be overwritten
+    name: f.nin
+    for name, f in vars(np).items()
+    if isinstance(f, np.ufunc) and f"{'d' * f.nin}->d" in f.types
+}
 
 
 class Use(NamedTuple):
@@ -91,8 +96,7 @@ class _Rewriter(ast.NodeTransformer):
     def __init__(self, tree: ast.AST) -> None:
         self.uses: list[Use] = []
         self.roles: dict[ast.AST, str] = {}
-        self.own = {"__number__", "__summand__", "__condition__", "__plain__"} | {
-            # the variables of a lambda or a comprehension
+        self.own = {  # the variables of a lambda or a comprehension
             n.arg if isinstance(n, ast.arg) else ast.unparse(n)
             for n in ast.walk(tree)
             if isinstance(n, ast.arg) or isinstance(getattr(n, "ctx", None), ast.Store)
@@ -100,7 +104,7 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         match node:
-            case ast.Name(id=name) if name not in self.own:
+            case ast.Name(id=name) if name not in self.own and "__guard" not in name:
                 return self.use(label(reveal(name)), node)
             case ast.Call(func=ast.Name(id="Q"), args=[ast.Constant(value=str(name))]):
                 return self.use(name, node)
@@ -113,13 +117,9 @@ class _Rewriter(ast.NodeTransformer):
                 name = ast.unparse(function).rpartition(".")[2]
                 if arguments and name in CONVERTERS:
                     self.roles[arguments[0]] = "raw"
-                ufunc = vars(np).get(name)
-                if (
-                    isinstance(ufunc, np.ufunc)
-                    and f"{'d' * ufunc.nin}->d" in ufunc.types
-                ):
-                    if len(arguments) > ufunc.nin:  # NumPy would write into the last
-                        raise ValueError(f"np.{name} is given too many arguments.")
+                if len(arguments) > NUMERIC.get(name, len(arguments)):
+                    raise ValueError(f"np.{name} is given too many arguments.")
+                if name in NUMERIC:
                     node.args = [_through("number", value) for value in arguments]
             case ast.BinOp(op=ast.BitXor()):
                 raise ValueError(f"Inside a call, ^ is Python's XOR. {POWER_ADVICE}")
@@ -136,4 +136,4 @@ class _Rewriter(ast.NodeTransformer):
 
 
 def _through(guard: str, operand: ast.expr) -> ast.expr:
-    return ast.Call(ast.Name(f"__{guard}__"), [operand], [])
+    return ast.Call(ast.Name(f"__guard_{guard}"), [operand], [])

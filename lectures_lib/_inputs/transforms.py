@@ -98,7 +98,7 @@ def _plain(value: Any) -> Any:
     return value.astype(object) if categorical else value
 
 
-GUARDS = {f"_{f.__name__}__": f for f in (_summand, _number, _condition, _plain)}
+GUARDS = {f"__guard{f.__name__}": f for f in (_summand, _number, _condition, _plain)}
 
 
 @np.errstate(all="ignore")  # a NaN or an infinity is reported with its row
@@ -126,6 +126,5 @@ def run(factor: str, values: list[Any], memory: dict[Any, Any]) -> tuple[Any, bo
 
 
 def _is_stateful(value: Any) -> bool:
-    return callable(value) and (
-        value in STATEFUL.values() or hasattr(value, "__is_stateful_transform__")
-    )
+    marked = callable(value) and hasattr(value, "__is_stateful_transform__")
+    return marked or any(value is ours for ours in STATEFUL.values())
