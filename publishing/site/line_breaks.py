@@ -5,6 +5,7 @@ from bs4 import Tag
 from publishing.site.markup import element
 
 LONG = 18  # characters: a shorter formula fits any line
+WIDE = 24  # a longer piece may have to scroll on a phone
 SHORT = 3  # too little for a line of its own, as is "y ="
 # Where to break, best first: at a wide space, at a relation, in a sum.
 BREAKS = ({"1em", "2em"}, set("=<>≤≥≈∼≠→⇒⟹⟺"), set("+−"))
@@ -20,8 +21,11 @@ def break_long_formulas(page: Tag) -> None:
 
 def _pieces(parts: list[Tag], breaks: tuple[set[str], ...], display: bool) -> Tag:
     if not breaks or _length(parts) <= LONG:
-        style = {"displaystyle": "true"} if display else {}
-        return element("math", *parts, **style)
+        if display:
+            return element("math", *parts, displaystyle="true")
+        is_wide = _length(parts) > WIDE
+        math = element("math", *parts)
+        return element("span", math, class_="wide") if is_wide else math
     runs = _runs(parts, breaks[0], display)
     pieces = [_pieces(run, breaks[1:], display) for run in runs]
     if len(pieces) == 1:

@@ -80,7 +80,9 @@ def _name(heading: Tag) -> str:
 def _inside(block: Tag) -> str:
     """The block's text, mathematics and emphasis, without its links."""
     quoted = quotation(block)
-    for part in quoted.select("a, p, td, th, span:not(.math, .pieces, .unbroken)"):
+    for part in quoted.select(
+        "a, p, td, th, span:not(.math, .pieces, .wide, .unbroken)"
+    ):
         part.append(" · " if part.css.match(":is(td, th):not(:last-child)") else "")
         part.unwrap()
     html = quoted.decode_contents().strip()

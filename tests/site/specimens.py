@@ -23,7 +23,7 @@ $$ (eq-sides)
 Cut the large square into four triangles.
 ```
 
-A long formula, ${LONG_SUM}$, sits in a line.
+A long formula, ${LONG_SUM}$, sits in a line, as does $({LONG_SUM})^2$.
 
 $$
 y = {LONG_SUM}

@@ -43,6 +43,6 @@
     entries.forEach(({ target }, i) => (target.tabIndex = wide[i] ? 0 : -1));
   });
   document.fonts.ready.then(() =>
-    all("pre, .text_html, .pst-scrollable-table-container, .formula").forEach((box) => scrollers.observe(box)),
+    all("pre, .text_html, .pst-scrollable-table-container, .formula, span.wide").forEach((box) => scrollers.observe(box)),
   );
 }
