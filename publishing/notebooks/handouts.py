@@ -123,6 +123,17 @@ def _keep_students_code(cells: list[NotebookNode]) -> None:
     kept = names.needed(found, filter(is_wanted, found))
     for cell in code:
         cell.source = names.joined(s for s in kept if s.cell is cell)
+        if tags(cell) & FOLDED_TAGS and "assert " in cell.source:
+            cell.source = _with_assertions_passed(cell.source)
+
+
+def _with_assertions_passed(source: str) -> str:
+    """For an assertion inside a loop or a function, which must keep its body."""
+    nested = (n for n in ast.walk(names.parse(source)) if isinstance(n, ast.Assert))
+    texts = {ast.get_source_segment(source, node) or "" for node in nested}
+    for text in sorted(texts, key=len, reverse=True):
+        source = source.replace(text, "pass") if text.startswith("assert") else source
+    return source
 
 
 def _plain_cells(cell: NotebookNode, prose: str) -> Iterator[NotebookNode]:

@@ -51,6 +51,7 @@ def chapter():
         code("heights = np.array([1.0, 2, 6])\nunrelated = 7"),
         code("wasted = rng.normal()\nlimit = 3\nassert unrelated > limit", **HIDDEN),
         code("print(rng.normal())\nassert unrelated == 7", tags=["hide-input"]),
+        code("for height in heights:\n    assert height > 0", tags=["hide-input"]),
         text("The {term}`mean <average>` is known {cite:p}`ockham`."),
         text("```{prf:proof}\n:class: optional\nPlainly.\n```"),
         *coding("spread", "y.max() - y.min()"),
