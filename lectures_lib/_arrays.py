@@ -1,5 +1,6 @@
 """The kinds of array that the library passes around, and how results are shaped."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,17 @@ Statistic = Any  # a float for one response; an array of length m for m response
 
 # The relative rounding error that a column of float64 data is taken to carry.
 ROUNDING = 100 * float(np.finfo(np.float64).eps)
+
+
+@dataclass
+class Problem:
+    """The numbers of a least-squares problem, all finite."""
+
+    X: Floats  # (n, columns), the intercept's column included
+    Y: Floats  # (n, responses)
+    constant: int | None  # the position of the intercept's column
+    rounding: Floats  # the relative rounding error of each column
+    y_rounding: Floats | float
 
 
 def plain(value: Any) -> Statistic:

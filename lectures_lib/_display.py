@@ -78,10 +78,8 @@ class Table(pd.DataFrame):
 
     def _shown(self) -> pd.DataFrame:
         """The table without any column of notes that is empty."""
-        columns = self.items()
-        return self.loc[
-            :, [k != "note" or c.fillna("").ne("").any() for k, c in columns]
-        ]
+        keep = [k != "note" or c.fillna("").ne("").any() for k, c in self.items()]
+        return self.loc[:, keep]
 
     def _format(self) -> dict[str, Any]:
         too_long = len(self) > (pd.get_option("display.max_rows") or len(self))

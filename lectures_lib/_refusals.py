@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from ._arrays import ROUNDING, Booleans, Floats, Integers
+from ._arrays import ROUNDING, Booleans, Floats, Integers, Problem
 from ._inputs import checks
 from ._inputs.design import read_numbers
-from ._numerics.blocks import blocks
-from ._numerics.projection import Problem, project
+from ._numerics.projection import project
 
 if TYPE_CHECKING:
     from .least_squares import Fit, LinearFit
@@ -78,7 +78,7 @@ def require_coefficient(fit: Fit, name: str) -> None:
 
 def require_testable(fit: Fit, A: Floats, c: Floats) -> None:
     """Refuse restrictions Aβ = c that involve an aliased column, repeat or clash."""
-    for j in A.any(axis=0).nonzero()[0]:
+    for j in np.flatnonzero(A.any(axis=0)):
         require_coefficient(fit, fit.names[j])
     sides = project(_problem(A.T, np.empty((A.shape[1], 0))))
     if len(sides.kept) < len(A):
@@ -136,25 +136,21 @@ def require_nested(small: Fit, large: Fit, what: str) -> None:
 
 def contains(fit: Fit, vectors: Floats, rounding: Floats | float) -> Booleans:
     """Whether each of these columns lies in the model's column space."""
-    problem = fit._solution.problem._replace(Y=vectors, y_rounding=rounding)
+    problem = replace(fit._design, Y=vectors, y_rounding=rounding)
     return np.equal(project(problem).rss, 0)
 
 
 def _columns_outside(inner: Fit, outer: Fit) -> list[str]:
     """The names of the columns of `inner` that are not in the space of `outer`."""
-    X, other, doubtful = inner._design.X, outer._design.X, inner._solution.kept
-    if np.array_equal(X, other[:, : X.shape[1]]):
+    X, other, kept = inner._design.X, outer._design.X, inner._solution.kept
+    if np.array_equal(X, other[:, : X.shape[1]]):  # as most pairs are, and quick to see
         return []
-    # Columns may be shared in another order. Guess twins from a few rows, and check.
-    step = 1 + len(X) // 64
-    if seen := {column.tobytes(): j for j, column in enumerate(other[::step].T)}:
-        twins = [seen.get(column.tobytes(), 0) for column in X[::step].T]
-        differ = [(X[rows] != other[rows, twins]).any(0) for rows in blocks(len(X))]
-        doubtful = doubtful[np.any(differ, axis=0)[doubtful]]
-    if len(doubtful):
-        inside = contains(outer, X[:, doubtful], inner._design.rounding[doubtful])
-        doubtful = doubtful[~inside]
-    return [inner.names[j] for j in doubtful]
+    twins = dict(zip(outer.names, other.T, strict=True))
+    new = [j for j in kept if not np.all(X[:, j] == twins.get(inner.names[j], np.nan))]
+    if not new:
+        return []
+    inside = contains(outer, X[:, new], inner._design.rounding[new])
+    return [inner.names[j] for j in np.array(new)[~inside]]
 
 
 def predictable_rows(fit: LinearFit, new: Any) -> Floats:
@@ -165,7 +161,7 @@ def predictable_rows(fit: LinearFit, new: Any) -> Floats:
         broken = [constant]
     elif len(solution.kept) < len(fit.names):
         both = np.vstack([design.X, X])
-        together = project(solution.problem._replace(X=both, Y=both[:, :0]))
+        together = project(replace(design, X=both, Y=both[:, :0]))
         broken = list(np.setdiff1d(together.kept, solution.kept))
     if broken:
         names = checks.show_some(fit.names[j] for j in broken)

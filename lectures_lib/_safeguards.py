@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -47,19 +48,19 @@ def effects_by_term(fit: Fit) -> dict[str, Floats]:
             "anova of one fit needs a formula, to know the terms. For arrays, call "
             "anova(fit1, fit2, ...) with two or more nested fits."
         )
-    if any(solution.problem.constant in term.columns for term in terms):
-        solution = project(solution.problem._replace(constant=None))  # no shift
+    if any(fit._design.constant in span for span in terms.values()):
+        solution = project(replace(fit._design, constant=None))  # no shift
     Qy, kept = solution.coordinates[:, 0], solution.kept
-    place = {column: i for i, column in enumerate(kept.tolist())}
-    return {t.name: Qy[[place[j] for j in t.columns if j in place]] for t in terms}
+    ends = {term: kept.searchsorted([s.start, s.stop]) for term, s in terms.items()}
+    return {":".join(term): Qy[start:stop] for term, (start, stop) in ends.items()}
 
 
 def total_sum_of_squares(fit: Fit) -> Any:
     """TSS: about the mean if the model can fit one, and otherwise about 0."""
-    problem, ones = fit._solution.problem, np.ones((fit.n, 1))
+    problem, ones = fit._design, np.ones((fit.n, 1))
     tss = column_squares(problem.Y)
     if problem.constant is not None or contains(fit, ones, ROUNDING).all():
-        tss = project(problem._replace(X=ones, constant=0, rounding=np.zeros(1))).rss
+        tss = project(replace(problem, X=ones, constant=0, rounding=np.zeros(1))).rss
     if not tss.all():
         raise ValueError("R² is undefined: y is constant, with nothing to explain.")
     return fit._per_response(tss)
@@ -91,8 +92,9 @@ def solve_if_stable(fit: LinearFit, A: Floats, b: Floats) -> Any:
 
 def refit(fit: LinearFit, rows: Integers, name: str) -> Any:
     """The residuals of these rows from a new fit to all the others."""
-    whole, problem = fit._solution, fit._solution.problem
-    rest = whole.solve(problem.without(rows))
+    whole, X, Y = fit._solution, fit._design.X, fit._design.Y
+    others = replace(fit._design, X=np.delete(X, rows, 0), Y=np.delete(Y, rows, 0))
+    rest = whole.solve(others)
     if len(rest.kept) < len(whole.kept):
         lost = (fit.names[j] for j in np.setdiff1d(whole.kept, rest.kept))
         raise ValueError(
@@ -101,5 +103,5 @@ def refit(fit: LinearFit, rows: Integers, name: str) -> Any:
             "that occurs nowhere else does this, as do too few rows. Merge rare "
             "levels, drop the term or use other folds."
         )
-    Z, Y = problem.X[rows] - rest.shift, problem.Y[rows] - rest.y_shift
-    return fit._per_response(Y - Z @ rest.weights)
+    y, Z = Y[rows] - rest.y_shift, X[rows] - rest.shift
+    return fit._per_response(y - Z @ rest.weights)

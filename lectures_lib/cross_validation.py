@@ -155,9 +155,8 @@ def cross_validate(
     split = partition(len(y), index, k, rng, folds, refits=True)
     residuals = np.full_like(response.matrix, np.nan)
     with judged_whole(X, y):
-        for fold, test in enumerate(
-            tqdm(split.rows, unit="fold", delay=PROGRESS_DELAY)
-        ):
+        progress = tqdm(split.rows, unit="fold", delay=PROGRESS_DELAY)
+        for fold, test in enumerate(progress):
             train = split.training(fold)
             with refusals.naming_the_fold(split.name(fold), index):
                 predict = learner(X.take(train, axis=0), y.take(train, axis=0))

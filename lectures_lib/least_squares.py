@@ -13,7 +13,7 @@ from ._display import Table, as_labels, as_pvalue, format_number
 from ._inputs import checks
 from ._inputs.design import Design, from_arrays, from_formula
 from ._numerics.blocks import blocks, column_squares, threads_for
-from ._numerics.projection import Problem, Projection, project
+from ._numerics.projection import Projection, project
 from ._safeguards import total_sum_of_squares
 
 
@@ -67,7 +67,7 @@ class LinearFit(refusals.Fitted):
 
     def __init__(self, design: Design) -> None:
         self._design = design
-        self._solution: Any = project(Problem.of(design))
+        self._solution: Any = project(design)
         self.n = len(design.X)  #: The number of rows.
         self.label = design.label  #: The model, as a formula.
         self.names = tuple(design.names)  #: The names of the columns of X.

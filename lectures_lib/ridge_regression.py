@@ -77,17 +77,14 @@ def _loo_path(path: "RidgeFit") -> Any:
     """Σ (e / (1 - h))² at every penalty, in one pass over the rows."""
     ridge, total, least = path.shrinkage, 0, path.penalty.argmin()
     y, shrunk = ridge.problem.Y - ridge.y_shift, ridge.kept_share * ridge.coordinates
-    with (
-        threads_for(path.n * len(path.names), len(path.names)),
-        np.errstate(all="ignore"),
-    ):
+    threads = threads_for(path.n * len(path.names), len(path.names))
+    with threads, np.errstate(all="ignore"):
         for rows in blocks(path.n, 512):
             U = ridge.times(ridge.basis, rows)
             e, h = y[rows] - U @ shrunk, U**2 @ ridge.kept_share
             e /= 1 - h
-            total += column_squares(
-                redo_where_unstable(path, e, h[:, least], rows.start)
-            )
+            loo = redo_where_unstable(path, e, h[:, least], rows.start)
+            total += column_squares(loo)
     return total
 
 

@@ -9,10 +9,9 @@ from tqdm import tqdm
 from . import _refusals as refusals
 from ._display import Table
 from ._inputs import checks
-from ._inputs.design import INTERCEPT, Design, from_formula
+from ._inputs.design import Design, from_formula
 from ._inputs.folds import Seed, partition
 from ._numerics.blocks import column_squares
-from ._numerics.projection import Problem
 from ._numerics.subset_sweep import sweep
 from ._safeguards import is_unstable
 from .criteria import Fits, aic, bic, gcv
@@ -95,8 +94,8 @@ def all_subsets(formula: str, data: Any) -> Table:
     _require_searchable(design)
     p, rss, loo, note = _score_subsets(design, Fit(design))
     terms = ["1"]  # in the order of the subsets' bits
-    for term in design.terms:
-        terms += [term.name, *(f"{others} + {term.name}" for others in terms[1:])]
+    for term in map(":".join, design.terms):
+        terms += [term, *(f"{others} + {term}" for others in terms[1:])]
     note[rss == 0] += "gcv, aic, bic: undefined for a perfect fit."
     fits = Fits(len(design.X), len(design.X) - p, np.where(rss > 0, rss, np.nan))
     columns = {"terms": np.array(terms, dtype=object), "p": p, "rss": rss, "loo": loo}
@@ -109,21 +108,16 @@ def all_subsets(formula: str, data: Any) -> Table:
 def _score_subsets(design: Design, full: Fit) -> tuple[Any, Any, Any, Any]:
     """p, RSS, LOO error and a note, by each subset's bits; p = 0 if not allowed."""
     terms, count = design.terms, 2 ** len(design.terms)
-    shapes = [
-        (
-            len(t.columns),
-            sum(1 << i for i, u in enumerate(terms) if u.factors < t.factors),
-        )
-        for t in terms
-    ]
+    needs = [sum(1 << i for i, u in enumerate(terms) if {*u} < {*t}) for t in terms]
+    shapes = list(zip(map(len, terms.values()), needs, strict=True))
     p, rss, loo = np.zeros(count, dtype=int), np.zeros(count), np.zeros(count)
-    note, problem = np.full(count, "", dtype=object), Problem.of(design)
+    note = np.full(count, "", dtype=object)
     # No subset has larger leverages than the full model, so only these rows can be
     # too near 1 for the shortcut. Each is predicted by a sweep that leaves it out.
     unstable = is_unstable(full, full.leverage).nonzero()[0]
     total = count * (1 + len(unstable))
     with tqdm(total=total, unit="fit", delay=PROGRESS_DELAY) as progress:
-        for subset, rank, squares, h, e in sweep(problem, shapes, held_out=[]):
+        for subset, rank, squares, h, e in sweep(design, shapes, held_out=[]):
             slack = 1 - h
             slack[:, unstable] = np.inf
             p[subset], rss[subset] = rank, squares
@@ -131,7 +125,7 @@ def _score_subsets(design: Design, full: Fit) -> tuple[Any, Any, Any, Any]:
             progress.update(len(subset))
         for row in unstable[::-1]:
             reason = f"loo: {checks.row_name(full.index, row)} has leverage 1. "
-            for subset, rank, _, _, e in sweep(problem, shapes, held_out=[row]):
+            for subset, rank, _, _, e in sweep(design, shapes, held_out=[row]):
                 loo[subset] += np.where(rank < p[subset], np.nan, e[:, -1] ** 2)
                 note[subset[rank < p[subset]]] = reason
                 progress.update(len(subset))
@@ -146,14 +140,14 @@ def _require_searchable(design: Design) -> None:
             f"{count} terms have {2**count:,} subsets; all_subsets takes at most "
             f"{MOST_TERMS} terms. Drop some, or shrink them all with ridge."
         )
-    if design.names[:1] != [INTERCEPT] or design.constant != 0:
+    if design.names[:1] != [checks.INTERCEPT] or design.constant != 0:
         raise ValueError(
             f"all_subsets keeps the intercept, but {design.label!r} has none."
         )
-    present = {frozenset[str](), *(term.factors for term in design.terms)}
+    present = [set(), *map(set, design.terms)]
     for term in design.terms:
-        if any(term.factors - {factor} not in present for factor in term.factors):
+        if any({*term} - {factor} not in present for factor in term):
             raise ValueError(
-                f"all_subsets admits the interaction {term.name} only with its main "
-                "effects and lower interactions. Write it with * instead of :."
+                f"all_subsets admits the interaction {':'.join(term)} only with its "
+                "main effects and lower interactions. Write it with * instead of :."
             )

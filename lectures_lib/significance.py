@@ -160,10 +160,8 @@ def anova(*fits: Fit) -> Table:
         drop_in_rss = redo_where_cancelled(small.rss - large.rss, small, large)
         steps.append((large.p - small.p, np.sum(drop_in_rss)))
     df, sum_sq = np.transpose(steps)
-    sizes = {
-        "df_resid": [f.df_resid for f in fits],
-        "rss": np.ravel([f.rss for f in fits]),
-    }
+    rss = np.ravel([fit.rss for fit in fits])
+    sizes = {"df_resid": [fit.df_resid for fit in fits], "rss": rss}
     tests = {"df": df, "sum_sq": sum_sq} | _f_columns(sum_sq / df, df, fits[-1])
     return Table(sizes | tests, index=[fit.label for fit in fits])
 

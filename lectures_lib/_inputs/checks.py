@@ -53,19 +53,21 @@ def response_as_predictor(names: Iterable[str]) -> ValueError:
     )
 
 
+def missing(name: str, row: str) -> ValueError:
+    return ValueError(
+        f"{name} has a missing value (NaN), first in {row}. Drop incomplete rows once, "
+        "with data.dropna(subset=[...]), so that every model uses the same rows."
+        + (" The log or root of a negative number is NaN too." if "(" in name else "")
+    )
+
+
 def require_present(absent: Any, name: str, index: pd.Index | None) -> None:
-    """Refuse the first row that is marked as absent."""
     if absent.any():
-        raise ValueError(
-            f"{name} has a missing value (NaN), first in "
-            f"{row_name(index, absent.argmax())}. Drop incomplete rows once, with "
-            "data.dropna(subset=[...]), so that every model uses the same rows."
-            + (" The log or root of a negative number is NaN too." * ("(" in name))
-        )
+        raise missing(name, row_name(index, absent.argmax()))
 
 
 def require_finite(
-    matrix: Floats, names: Sequence[str] | str, index: pd.Index | None
+    matrix: Floats, names: Sequence[str] | str, index: pd.Index | None, start: int = 0
 ) -> None:
     """Refuse NaN, infinity and overflow. One name stands for the whole matrix."""
     flat = matrix.ravel(order="K")
@@ -76,8 +78,9 @@ def require_finite(
             name = names if matrix.shape[1] == 1 else f"Column {column} of {names}"
         else:
             name = f"Column {names[column]!r}"
-        value, where = matrix[row, column], row_name(index, row)
-        require_present(np.isnan(matrix[: row + 1, column]), name, index)
+        value, where = matrix[row, column], row_name(index, start + row)
+        if np.isnan(value):
+            raise missing(name, where)
         if np.isfinite(value):
             raise ValueError(f"{name} is too large ({value:g} in {where}). Rescale it.")
         raise ValueError(

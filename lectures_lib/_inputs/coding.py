@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from functools import cache, reduce
-from itertools import product
+from itertools import accumulate, pairwise, product
 from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from formulaic.transforms.contrasts import Contrasts, CustomContrasts
+from pandas.api.types import infer_dtype
 
 from .._arrays import Floats
 from . import checks
@@ -44,7 +45,7 @@ def code(label: str, value: Any, spans: bool, index: pd.Index, memory: Any) -> C
     codes, found = column.factorize()
     checks.require_present(codes < 0, name, index)
     checks.require_size(len(index), len(found), f"The factor {label}")
-    if levels is None and found.inferred_type == "boolean":
+    if levels is None and infer_dtype(found) == "boolean":
         levels = [False, True]
     elif levels is None:
         levels = pd.Categorical(found).remove_unused_categories().categories
@@ -62,7 +63,7 @@ def code(label: str, value: Any, spans: bool, index: pd.Index, memory: Any) -> C
     @cache
     def columns(reduced: bool) -> dict[str, Any]:
         if reduced and contrasts is not None:
-            return _contrast_columns(label, contrasts, levels, codes)
+            return _contrasts(label, contrasts, levels, codes)
         mark, kept = "T." * reduced, range(reduced, len(levels))
         return {f"{label}[{mark}{levels[j]}]": codes == j for j in kept}
 
@@ -80,7 +81,7 @@ def as_column(label: str, value: Any, index: pd.Index) -> pd.Series:
     return pd.Series(values, index, name=label, copy=False)
 
 
-def _contrast_columns(label: str, how: Any, levels: list[Any], codes: Any) -> Any:
+def _contrasts(label: str, how: Any, levels: Any, codes: Any) -> dict[str, Any]:
     try:
         how = how() if isinstance(how, type) else how
         how = how if isinstance(how, Contrasts) else CustomContrasts(how)
@@ -97,8 +98,8 @@ def _contrast_columns(label: str, how: Any, levels: list[Any], codes: Any) -> An
 @np.errstate(all="ignore")  # require_finite reports an overflow
 def build(
     terms: list[tuple[str, ...]], coded: dict[str, Coded], index: pd.Index
-) -> tuple[Floats, list[str], list[int]]:
-    """The matrix, its columns' names, and how many columns each term has."""
+) -> tuple[Floats, list[str], list[range]]:
+    """The matrix, its columns' names, and each term's columns. () is the intercept."""
     spanned: set[frozenset[str]] = set()
     blocks, widths = [], []
     for term in terms:
@@ -117,7 +118,7 @@ def build(
             names.append(":".join(n for n, _ in reversed(chosen)) or checks.INTERCEPT)
     checks.require_distinct(names)
     checks.require_finite(X, names, index)
-    return X, names, widths
+    return X, names, [range(*ends) for ends in pairwise([0, *accumulate(widths)])]
 
 
 def _new_blocks(

@@ -3,7 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
@@ -11,38 +11,26 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 import pandas as pd
 
-from .._arrays import ROUNDING, Floats
+from .._arrays import ROUNDING, Floats, Problem
 from . import checks
+from .checks import INTERCEPT
 from .columns import as_numbers, as_table, column_of, rounding_of
 from .guesses import refuse_total_row
 
-INTERCEPT = checks.INTERCEPT
+BLOCK = 32_768  # numbers to copy and check at a time, while they are in the cache
 LIBRARY = f"{Path(__file__).parents[1]}{os.sep}"
 
 
-class Term(NamedTuple):
-    """A term of a formula: its text, the factors in it and its columns of X."""
-
-    name: str
-    factors: frozenset[str]
-    columns: list[int]
-
-
 @dataclass
-class Design:
-    """All that a fit needs: finite float64 copies of the data, and their labels."""
+class Design(Problem):
+    """All that a fit needs: its own copies of the data, and their labels."""
 
-    X: Floats  # (n, columns), the intercept's column included
-    Y: Floats  # (n, responses)
     vector_response: bool  # whether y came as a vector, so that results are scalars
     names: list[str]
     index: pd.Index | None
-    constant: int | None  # the position of the intercept's column
-    rounding: Floats  # the relative rounding error of each column
-    y_rounding: float
     label: str
     encode: Callable[[Any], Floats]  # new data -> rows of X
-    terms: list[Term] = field(default_factory=list)
+    terms: dict[tuple[str, ...], range]  # a formula's factors -> their columns of X
 
 
 class Numbers(NamedTuple):
@@ -123,6 +111,7 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
         y_rounding=max(response.rounding.tolist()),
         label="y ~ " + (" + ".join(given_names) or ("1" if add else "0")),
         encode=partial(_new_rows, given_names, by_name, add),
+        terms={},
     )
 
 
@@ -154,12 +143,15 @@ def _checked_copy(X: Floats, names: list[str], index: pd.Index | None) -> Floats
     """A finite copy of X, after a column of ones if there is a name to spare."""
     matrix = np.empty_like(X, dtype=np.float64, shape=(len(X), len(names)))
     ones = len(names) - X.shape[1]
-    matrix[:, :ones], matrix[:, ones:] = 1, X
-    checks.require_finite(matrix, names, index)
+    step = BLOCK // (len(names) + 1) + 1 if matrix.flags.c_contiguous else len(X)
+    for start in range(0, len(X), step):
+        block = matrix[start : start + step]
+        block[:, :ones], block[:, ones:] = 1, X[start : start + step]
+        checks.require_finite(block, names, index, start)
     return matrix
 
 
-def _new_rows(names: list[str], by_name: bool, add_intercept: bool, new: Any) -> Floats:
+def _new_rows(names: list[str], by_name: bool, add: bool, new: Any) -> Floats:
     if by_name and isinstance(new, pd.Series | pd.DataFrame | Mapping):
         new = as_table(new, names)
         for name in names:
@@ -172,6 +164,4 @@ def _new_rows(names: list[str], by_name: bool, add_intercept: bool, new: Any) ->
             f"The fit has {len(names)} columns ({checks.show_some(names)}), but the "
             f"new data have shape {np.shape(new)}."
         )
-    return _checked_copy(
-        rows, [INTERCEPT] * add_intercept + names, checks.index_of(new)
-    )
+    return _checked_copy(rows, [INTERCEPT] * add + names, checks.index_of(new))

@@ -1,7 +1,7 @@
 """Make a design from a formula and a table, and encode new rows in the same way."""
 
 from collections import defaultdict
-from itertools import accumulate, chain
+from itertools import chain
 from types import FrameType
 from typing import Any
 
@@ -12,7 +12,7 @@ from .._arrays import ROUNDING, Floats
 from . import checks, guesses
 from .coding import as_column, build, code
 from .columns import as_numbers, as_table, column_of, kind_of, read_column, rounding_of
-from .design import Design, Term, constant_column, read_response
+from .design import Design, constant_column, read_response
 from .factors import Use, compiled, label, variables
 from .scope import VECTORS, look_up, settings
 from .terms import parse
@@ -42,19 +42,18 @@ def formula_design(text: str, data: Any, caller: FrameType) -> Design:
     if isinstance(response, C | dict):
         raise ValueError(f"The left side, {y}, must be one numeric column.")
     Y = read_response(as_column(label(y), response, data.index)).matrix
-    X, names, widths = encoder.matrix(given, data.index)
+    X, names, spans = encoder.matrix(given, data.index)
     encoder.remember(X, names, {name: given[name] for name in sorted(on_right)})
     if any("levels" not in encoder.memory[factor] for factor in nesting):
         raise ValueError(
             "In a formula, / does not divide: x/z means x + x:z. Write that if you "
             "want it, or else I(x/z)."
         )
-    coarse = {
-        name: rounding_of(given[name]) for name in given if kinds[name] == "number"
-    }
-    for name in on_left & {*coarse}:
-        others = (as_numbers(given[other], other) for other in on_right & {*coarse})
+    numeric = {name for name in given if kinds[name] == "number"}
+    for name in on_left & numeric:
+        others = (as_numbers(given[other], other) for other in on_right & numeric)
         guesses.refuse_total_row(as_numbers(given[name], name), others, data.index)
+    coarse = {name: rounding_of(given[name]) for name in numeric}
 
     def rounding(*term: str) -> float:
         return max([ROUNDING, *(coarse.get(name, 0) for name in variables(*term))])
@@ -66,15 +65,11 @@ def formula_design(text: str, data: Any, caller: FrameType) -> Design:
         names=names,
         index=data.index,
         constant=constant_column(X),
-        rounding=np.repeat([rounding(*term) for term in terms], widths),
+        rounding=np.repeat([rounding(*term) for term in terms], [*map(len, spans)]),
         y_rounding=rounding(y),
         label=text + settings(context),
         encode=encoder,
-        terms=[
-            Term(":".join(term), frozenset(term), list(range(end - width, end)))
-            for term, width, end in zip(terms, widths, accumulate(widths), strict=True)
-            if term
-        ],
+        terms={term: span for term, span in zip(terms, spans, strict=True) if term},
     )
 
 

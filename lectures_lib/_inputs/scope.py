@@ -28,7 +28,7 @@ def look_up(
             name in data.columns and not is_function,
             name != label(factor),
         )
-        value = ABSENT if in_data else _callers(name, is_function, caller)
+        value: Any = ABSENT if in_data else _callers(name, is_function, caller)
         if isinstance(value, pd.DataFrame):
             raise ValueError(
                 f"The formula uses the table {name!r}. Pass it as the data, and name "

@@ -64,7 +64,7 @@ def spline(
 
 STATEFUL = {"poly": poly, **{k: partial(spline, k) for k in ("bs", "cr", "cs", "cc")}}
 # Python's other names, such as type and id, are likelier to be missing columns.
-VALUES = {f.__name__: f for f in (abs, bool, float, int, len, str)}
+VALUES: dict[str, Any] = {f.__name__: f for f in (abs, bool, float, int, len, str)}
 VALUES |= {name: f for name, f in TRANSFORMS.items() if name not in ("hashed", "Q")}
 VALUES |= {**STATEFUL, "C": C, "pd": pd, "exp10": exp10}  # formulaic's exp10 is x**10
 FUNCTIONS = vars(builtins) | VALUES

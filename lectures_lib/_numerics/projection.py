@@ -2,31 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from .._arrays import Floats, Integers
+from .._arrays import Floats, Integers, Problem
 from . import factorisation as qr
 from .blocks import SMALL, blocks, column_squares, threads_for
 from .rank import independent_columns, rounding_noise, stands_out
-
-
-class Problem(NamedTuple):
-    X: Floats  # (n, columns)
-    Y: Floats  # (n, responses)
-    constant: int | None  # the position of the intercept's column
-    rounding: Floats  # the relative rounding error of each column
-    y_rounding: Floats | float
-
-    @classmethod
-    def of(cls, design: Any) -> "Problem":
-        return cls(
-            design.X, design.Y, design.constant, design.rounding, design.y_rounding
-        )
-
-    def without(self, rows: Integers) -> "Problem":
-        return self._replace(X=np.delete(self.X, rows, 0), Y=np.delete(self.Y, rows, 0))
 
 
 @dataclass
@@ -59,7 +42,7 @@ class Solution:
 
     def errors(self, which: Any) -> Floats:
         """The residuals of these responses."""
-        X, Y, *_ = self.problem
+        X, Y = self.problem.X, self.problem.Y
         with threads_for(X.size + Y.size):
             errors: Floats = Y[:, which] - self.y_shift[which]
             errors -= self.times(self.weights[:, which])
@@ -123,7 +106,7 @@ def project(problem: Problem) -> Projection:
     A vector whose distance from the space is within rounding error lies in it: such a
     column of X is left out, and such a response has an RSS of exactly zero.
     """
-    X, Y, constant, rounding, y_rounding = problem
+    X, Y, constant = problem.X, problem.Y, problem.constant
     n, columns = X.shape
     shift, y_shift = shifts(X, constant), shifts(Y, constant)
     if constant is not None:
@@ -131,7 +114,7 @@ def project(problem: Problem) -> Projection:
     with threads_for(X.size + Y.size, columns):
         R, coordinates, rss, residuals, squared = _factorise(X, Y, shift, y_shift)
     lengths = np.hypot.reduce(R, axis=0, initial=0)
-    noise = rounding_noise(lengths, shift, n, rounding)
+    noise = rounding_noise(lengths, shift, n, problem.rounding)
     y_lengths = np.sqrt(column_squares(coordinates) + rss)
 
     with threads_for(R.size):
@@ -151,7 +134,7 @@ def project(problem: Problem) -> Projection:
             hat_root[kept] = qr.invert(triangle)
             weights[kept] = qr.back_substitute(R[:, kept], coordinates)
 
-    y_noise = rounding_noise(y_lengths, y_shift, n, y_rounding)
+    y_noise = rounding_noise(y_lengths, y_shift, n, problem.y_rounding)
     imperfect = stands_out(np.sqrt(rss), noise, weights, y_noise)
     rss *= imperfect & (len(kept) < n)
     condition = qr.condition(lengths, hat_root)

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from scipy.linalg import lapack
 
-from .._arrays import Floats, Integers
+from .._arrays import Floats, Integers, Problem
 from .blocks import column_squares, threads_for
 from .factorisation import WELL_CONDITIONED, singular_values
-from .projection import Problem, Projection, Solution, project
+from .projection import Projection, Solution, project
 
 
 class Shrinkage(Solution):
@@ -75,9 +75,8 @@ class Shrinkage(Solution):
         Z, is_safe = R[1:, 1:], self.ols.condition < WELL_CONDITIONED
         if is_safe and 1 < len(R) == R.shape[1] and penalty and not others:
             with threads_for(R.size):  # (Z'Z + λI)⁻¹ Z'y, far quicker than the SVD
-                slopes = lapack.dposv(Z.T @ Z + penalty * np.eye(len(Z)), Z.T @ Qy[1:])[
-                    1
-                ]
+                gram = Z.T @ Z + penalty * np.eye(len(Z))
+                _, slopes, _ = lapack.dposv(gram, Z.T @ Qy[1:])
         else:
             _, s, V = self.svd
             slopes = V @ (s / (s**2 + self.penalties) * self.coordinates[1:])

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._arrays import Floats, Integers
+from .._arrays import Floats, Integers, Problem
 from .blocks import column_squares
-from .projection import Problem, shifts
+from .projection import shifts
 from .rank import rounding_noise, stands_out
 
 BATCH_FLOATS = 2**16  # larger batches are split, so that they stay in the cache
@@ -47,9 +47,8 @@ def sweep(
 
     def squared_length(vectors: Floats, rank: Integers) -> Any:
         squares = column_squares(vectors[:, :n].T)
-        return squares * (
-            stands_out(squares**0.5, noise, vectors[:, rows:].T) & (rank < n)
-        )
+        is_new = stands_out(squares**0.5, noise, vectors[:, rows:].T) & (rank < n)
+        return squares * is_new
 
     def add_column(models: Models) -> Models:
         column, later = models.vectors[:, 0], models.vectors[:, 1:]
