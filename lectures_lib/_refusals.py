@@ -76,14 +76,14 @@ def require_coefficient(fit: Fit, name: str) -> None:
         )
 
 
-def require_testable(fit: Fit, A: Floats, c: Floats) -> None:
-    """Refuse restrictions Aβ = c that involve an aliased column, repeat or clash."""
-    for j in np.flatnonzero(A.any(axis=0)):
+def require_testable(fit: Fit, C: Floats, c: Floats) -> None:
+    """Refuse restrictions Cβ = c that involve an aliased column, repeat or clash."""
+    for j in np.flatnonzero(C.any(axis=0)):
         require_coefficient(fit, fit.names[j])
-    sides = project(_problem(A.T, np.empty((A.shape[1], 0))))
-    if len(sides.kept) < len(A):
-        first = np.setdiff1d(np.arange(len(A)), sides.kept)[0]
-        if project(_problem(A[: first + 1], c[: first + 1, None])).rss[0]:
+    sides = project(_problem(C.T, np.empty((C.shape[1], 0))))
+    if len(sides.kept) < len(C):
+        first = np.setdiff1d(np.arange(len(C)), sides.kept)[0]
+        if project(_problem(C[: first + 1], c[: first + 1, None])).rss[0]:
             why = "is impossible: no coefficients meet it and any before it"
         else:
             why = "is redundant: it always holds, or follows from those before it"

@@ -27,10 +27,10 @@ def redo_where_cancelled(difference: Any, small: Fit, large: Fit) -> Any:
     return large._per_response(extra)
 
 
-def in_echelon_form(fit: Fit, A: Floats, c: Floats) -> tuple[Floats, Floats]:
+def in_echelon_form(fit: Fit, C: Floats, c: Floats) -> tuple[Floats, Floats]:
     """The same restrictions, recombined so that no column's units swamp another's."""
     units = np.abs(fit.coef_factor).max(axis=1)
-    Q, R, order = linalg.qr(A * units, mode="economic", pivoting=True)
+    Q, R, order = linalg.qr(C * units, mode="economic", pivoting=True)
     return R[:, order.argsort()] / np.where(units, units, 1), Q.T @ c
 
 

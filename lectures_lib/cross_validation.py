@@ -41,7 +41,7 @@ def loo_residuals(fit: LinearFit) -> Any:
     array([-0.333,  1.143, -1.857,  2.   ])
     """
     refusals.require_fit(fit)
-    e, h = fit.residuals.T, fit.leverage  # with many responses, e has a row for each
+    e, h = fit.residuals.T, fit.leverage  # fresh arrays; e has a row for each response
     with np.errstate(divide="ignore", invalid="ignore"):
         e /= 1 - h
     return redo_where_unstable(fit, e.T, h)
@@ -89,13 +89,15 @@ def held_out_residuals(fit: LinearFit, split: Partition) -> Any:
     if len(split.rows) == fit.n:
         return loo_residuals(fit)
 
-    def shortcut(Q: Floats, e_G: Floats) -> Any:
-        """(I - H_GG)⁻¹ e_G, where H_GG = QQ', by the smaller of two systems."""
-        if len(Q) <= Q.shape[1]:
-            return solve_if_stable(fit, np.eye(len(Q)) - Q @ Q.T, e_G)
-        return e_G + Q @ solve_if_stable(fit, np.eye(Q.shape[1]) - Q.T @ Q, Q.T @ e_G)
+    def shortcut(Q_G: Floats, e_G: Floats) -> Any:
+        """(I - H_GG)⁻¹ e_G, where H_GG = Q_G Q_G', by the smaller of two systems."""
+        rows, columns = Q_G.shape
+        if rows <= columns:
+            return solve_if_stable(fit, np.eye(rows) - Q_G @ Q_G.T, e_G)
+        small = np.eye(columns) - Q_G.T @ Q_G  # by the Woodbury identity
+        return e_G + Q_G @ solve_if_stable(fit, small, Q_G.T @ e_G)
 
-    e = fit.residuals
+    e = fit.residuals  # a fresh array, replaced fold by fold
     with threads_for(fit.n * len(fit.names), len(fit.names)):
         for fold, G in enumerate(split.rows):
             try:

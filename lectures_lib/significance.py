@@ -49,7 +49,7 @@ def f_test(small: Fit, large: Fit) -> "FTest":
 
 def f_pvalue(F: Statistic, d: Any, df_resid: int) -> Statistic:
     """The area above F under the F distribution with these degrees of freedom."""
-    return as_pvalue(fdtrc(d, df_resid, F))
+    return as_pvalue(fdtrc(d, df_resid, F))  # stats.f.sf, without its overhead
 
 
 def t_test(fit: Fit, name: str) -> "TTest":
@@ -72,10 +72,10 @@ def t_test(fit: Fit, name: str) -> "TTest":
 
 
 def linear_test(fit: Fit, restrictions: str) -> "FTest":
-    r"""Test d linear restrictions Aβ = c, written as in ``"x = z, w = 1.5"``.
+    r"""Test d linear restrictions Cβ = c, written as in ``"x = z, w = 1.5"``.
 
-    .. math:: F = \frac{(A\hat\beta - c)^\top [A (X^\top X)^{-1} A^\top]^{-1}
-                        (A\hat\beta - c)}{d \hat\sigma^2}
+    .. math:: F = \frac{(C\hat\beta - c)^\top [C (X^\top X)^{-1} C^\top]^{-1}
+                        (C\hat\beta - c)}{d \hat\sigma^2}
 
     This is `f_test` against the model that obeys them, which need not be fitted. The
     names are labels of ``fit.coef``. Redundant or impossible restrictions are refused.
@@ -90,12 +90,12 @@ def linear_test(fit: Fit, restrictions: str) -> "FTest":
 
     refusals.require_least_squares(fit, "The F-test")
     refusals.require_imperfect(fit, "The test")
-    A, c = read_restrictions(restrictions, list(fit.names))
-    refusals.require_testable(fit, A, c)
-    A, c = in_echelon_form(fit, A, c)
-    beta = np.nan_to_num(fit.beta)  # A has zeros for any aliased column
-    d, gap = len(A), (beta.T @ A.T - c).T
-    F = plain(quadratic_form(gap, A @ fit.coef_factor) / (d * fit.sigma2))
+    C, c = read_restrictions(restrictions, list(fit.names))
+    refusals.require_testable(fit, C, c)
+    C, c = in_echelon_form(fit, C, c)
+    beta = np.nan_to_num(fit.beta)  # C has zeros for any aliased column
+    d, gap = len(C), (beta.T @ C.T - c).T
+    F = plain(quadratic_form(gap, C @ fit.coef_factor) / (d * fit.sigma2))
     return FTest(F, (d, fit.df_resid), f_pvalue(F, d, fit.df_resid))
 
 

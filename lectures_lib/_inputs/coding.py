@@ -113,9 +113,9 @@ def build(
     X, names = np.empty((len(index), sum(widths)), order="F"), list[str]()
     for block in blocks:  # its first factor runs fastest
         for chosen in product(*(f.columns(cut).items() for f, cut in reversed(block))):
-            vectors = [vector for _, vector in chosen] or [1]
+            labels, vectors = zip(*chosen or [(checks.INTERCEPT, 1)], strict=True)
             X[:, len(names)] = reduce(np.multiply, vectors)
-            names.append(":".join(n for n, _ in reversed(chosen)) or checks.INTERCEPT)
+            names.append(":".join(reversed(labels)))
     checks.require_distinct(names)
     checks.require_finite(X, names, index)
     return X, names, [range(*ends) for ends in pairwise([0, *accumulate(widths)])]

@@ -52,7 +52,7 @@ def hide(text: str, strings: bool = True) -> str:
 
 def quoted(name: str) -> str:
     """The factor that stands for a column."""
-    if name.isidentifier() and not iskeyword(name):
+    if name.isidentifier() and re.fullmatch(r"\w+", name) and not iskeyword(name):
         return name
     return f"Q({name!r})" if "`" in name else f"`{name}`"
 
@@ -104,7 +104,9 @@ class _Rewriter(ast.NodeTransformer):
 
     def visit(self, node: ast.AST) -> Any:
         match node:
-            case ast.Name(id=name) if name not in self.own and "__guard" not in name:
+            case ast.Name(id=name) if name in self.own or name.startswith("__guard_"):
+                pass
+            case ast.Name(id=name):
                 return self.use(label(reveal(name)), node)
             case ast.Call(func=ast.Name(id="Q"), args=[ast.Constant(value=str(name))]):
                 return self.use(name, node)

@@ -14,7 +14,7 @@ ADVICE = "Write linear equations in the coefficients, as in 'x = 2*z, w = 1.5'."
 
 
 def read_restrictions(text: str, names: list[str]) -> tuple[Floats, Floats]:
-    """A and c of Aβ = c, with a row for each equation and a column for each name.
+    """C and c of Cβ = c, with a row for each equation and a column for each name.
 
     A name is written as the fit prints it, with or without backticks around it.
     """
@@ -51,5 +51,5 @@ def read_restrictions(text: str, names: list[str]) -> tuple[Floats, Floats]:
         parsed = LinearConstraints.from_spec(", ".join(equations), keys)
     except (FormulaicError, ArithmeticError, RuntimeError, ValueError) as error:
         raise ValueError(f"Cannot read the restrictions {text!r}. {ADVICE}") from error
-    A, c = parsed.constraint_matrix, parsed.constraint_values
-    return np.asarray(A, dtype=np.float64), np.asarray(c, dtype=np.float64)
+    C, c = parsed.constraint_matrix, parsed.constraint_values
+    return np.asarray(C, dtype=np.float64), np.asarray(c, dtype=np.float64)

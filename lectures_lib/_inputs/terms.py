@@ -102,7 +102,7 @@ def _step(steps: Any, strict: bool, symbol: str, *sides: Any, context: Any) -> A
         raise FormulaicError(IDLE)
     too_many = crosses and len(left) * len(right) > 12 * checks.MOST_COLUMNS
     if too_many or len(terms := steps[symbol](left, right)) > checks.MOST_COLUMNS:
-        widest = max(left) * max(right) if crosses else max(right)
+        widest = max(left) * min(right) if crosses else max(right)
         raise checks.too_large(f"Terms such as {reveal(str(widest))} make more")
     if strict and crosses and not {*terms} - {*left, *right}:
         raise FormulaicError(IDLE)

@@ -90,7 +90,10 @@ def test_refusals(d, terms, message):
 )
 @pytest.mark.parametrize(
     "names",
-    [("CD4+", "CD4-"), ("a b", "a_b"), ("ﬁ", "fi"), ("class", "np"), ("1", "center")],
+    [
+        *[("CD4+", "CD4-"), ("a b", "a_b"), ("ﬁ", "fi"), ("class", "np")],
+        *[("1", "center"), ("e\u0301", "é"), ("कीमत", "x²")],
+    ],
 )
 def test_a_name_never_changes_a_fit(d, call, names):
     def fit(x, z):
