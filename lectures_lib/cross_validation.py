@@ -58,7 +58,7 @@ def loo_cv(fit: LinearFit) -> Statistic:
     >>> round(ll.loo_cv(ll.ols([1, 2, 3, 4], [1, 3, 2, 5])), 3)
     8.866
     """
-    return plain(np.sum(loo_residuals(fit) ** 2, axis=0))
+    return plain((loo_residuals(fit) ** 2).sum(axis=0))
 
 
 def kfold_cv(

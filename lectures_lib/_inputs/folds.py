@@ -55,7 +55,7 @@ def partition(
         checks.require_same_index(checks.index_of(folds), index, "folds and the data")
         column = pd.Series(folds)
         row_labels = column.to_numpy(copy=True)
-        checks.require_present(column.isna(), "folds", index)
+        checks.require_present(pd.isna(row_labels), "folds", index)
         codes, labels = pd.factorize(row_labels, sort=True)
         if labels.dtype == object and column.dtype != "category":
             column.index = column.index if index is None else index
