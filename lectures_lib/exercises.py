@@ -6,7 +6,6 @@ import json
 import textwrap
 import zlib
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -15,7 +14,6 @@ from numpy.typing import ArrayLike
 Function = Callable[..., object]
 Inputs = Callable[[np.random.Generator], Mapping[str, object]]
 
-TRIALS = 8
 RTOL = 1e-6
 CORRECT, NOT_ATTEMPTED = "Correct.", "Not attempted yet."
 STALE_KEY = "The key of this check is out of date: its author must run `make refresh`."
@@ -82,13 +80,13 @@ def verdict(
     """What `check_function` prints."""
     steps = dis.get_instructions(function) if hasattr(function, "__code__") else []
     is_idle = bool(steps) and {step.opname for step in steps} <= _IDLE_STEPS
-    if is_idle and _is_blank(function(**_draw(inputs, 0))):
+    if is_idle and _is_blank(function(**draw(inputs, 0))):
         return NOT_ATTEMPTED
     trials = _read_key(key, inputs)
     scale = max(_largest(right) for _, _, right in trials)
     note = ""
     for number, (seed, digest, right) in enumerate(trials, 1):
-        arguments = _draw(inputs, seed)
+        arguments = draw(inputs, seed)
         try:
             answer = function(**arguments)
         except Exception as error:
@@ -97,33 +95,13 @@ def verdict(
             fault = _fault(answer, np.asarray(right), rtol, scale)
         if fault:
             with np.printoptions(precision=4, linewidth=72):
-                lines = [f"{name} = {v}" for name, v in _draw(inputs, seed).items()]
+                lines = [f"{name} = {v}" for name, v in draw(inputs, seed).items()]
             heading = f"Not quite: {fault}. {hint}".strip()
             shown = textwrap.indent("\n".join(lines), "  ")
             return f"{heading}\nThis was on input {number} of {len(trials)}:\n{shown}"
-        if not np.isclose(_digest(arguments), digest, rtol=RTOL, atol=0):
+        if not np.isclose(digest_of(arguments), digest, rtol=RTOL, atol=0):
             note = " But your function changes its arguments: work on a copy."
     return CORRECT + note
-
-
-def make_key(solution: Function, inputs: Inputs, old: str = "", seed: int = 0) -> str:
-    """The key for a solution. An old key that still fits is kept, digit for digit."""
-    with suppress(ValueError):
-        if verdict(solution, inputs, key=old, rtol=RTOL / 10).startswith(CORRECT):
-            return old
-    trials = []
-    for trial in range(seed, seed + TRIALS):
-        right = np.asarray(solution(**_draw(inputs, trial)), dtype=float)
-        if np.isnan(right).any():
-            raise ValueError(f"The solution gives NaN for {_draw(inputs, trial)}")
-        trials.append([trial, _rounded(_digest(_draw(inputs, trial))), _rounded(right)])
-    text = json.dumps(trials, separators=(",", ":"))
-    key = base64.b64encode(zlib.compress(text.encode())).decode()
-    if verdict(lambda **_: trials[0][2], inputs, key=key) == CORRECT:
-        raise ValueError("A constant would pass this check: vary its inputs more.")
-    if not verdict(solution, inputs, key=key).startswith(CORRECT):
-        raise ValueError("The solution gives different results for the same input.")
-    return key
 
 
 def _read_key(key: str, inputs: Inputs) -> list[Any]:
@@ -133,16 +111,16 @@ def _read_key(key: str, inputs: Inputs) -> list[Any]:
     except (ValueError, zlib.error):
         raise ValueError(STALE_KEY) from None
     for seed, digest, _ in trials:
-        if not np.isclose(_digest(_draw(inputs, seed)), digest, rtol=RTOL, atol=0):
+        if not np.isclose(digest_of(draw(inputs, seed)), digest, rtol=RTOL, atol=0):
             raise ValueError(STALE_KEY)
     return trials
 
 
-def _draw(inputs: Inputs, seed: int) -> Mapping[str, object]:
+def draw(inputs: Inputs, seed: int) -> Mapping[str, object]:
     return inputs(np.random.default_rng(seed))
 
 
-def _digest(value: object) -> float:
+def digest_of(value: object) -> float:
     """A number that changes with a value's numbers and text, but not by rounding."""
     if isinstance(value, str):
         return zlib.crc32(value.encode()) / 2**32
@@ -153,11 +131,7 @@ def _digest(value: object) -> float:
     elif hasattr(value, "__array__"):
         value = np.asarray(value).ravel().tolist()
     parts = value if isinstance(value, list | tuple) else []
-    return float(sum(_digest(part) * i**0.5 for i, part in enumerate(parts, 1)))
-
-
-def _rounded(values: ArrayLike) -> Any:
-    return np.vectorize(lambda v: float(f"{v:.9g}"), otypes=[float])(values).tolist()
+    return float(sum(digest_of(part) * i**0.5 for i, part in enumerate(parts, 1)))
 
 
 def _largest(values: ArrayLike) -> float:

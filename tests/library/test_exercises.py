@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from lectures_lib.exercises import check, check_function, make_key
+from lectures_lib.exercises import check, check_function
+from publishing.notebooks.keys import make_key
 
 
 @pytest.fixture

@@ -6,11 +6,10 @@ from io import StringIO
 
 import matplotlib
 
-from lectures_lib import exercises as library
 from publishing.notebooks.exercises import exercises, tags
 from publishing.notebooks.homework.set_up import with_set_up
 from publishing.notebooks.homework.sheet import MARKING_SEED
-from publishing.notebooks.keys import checks
+from publishing.notebooks.keys import checks, make_key
 from publishing.sources import cells_of
 
 VERDICTS = {
@@ -53,7 +52,7 @@ def fill_in(notebook, chapters, student):
 def rehearse(chapter):
     """Do every exercise with only a sheet's set-up; return each function's verdicts."""
     matplotlib.use("agg")
-    cells, scope, verdicts = cells_of(chapter), {"_exercises": library}, {}
+    cells, scope, verdicts = cells_of(chapter), {"_make_key": make_key}, {}
     for exercise, set_up in with_set_up(cells, exercises(cells)):
         exec(set_up, scope)
         if "code" in exercise.answers:
