@@ -153,6 +153,8 @@ def _fault(answer: object, expected: np.ndarray, rtol: float, scale: float = 0) 
     try:
         got, right = np.asarray(answer, dtype=float), expected.astype(float)
     except (TypeError, ValueError):
+        if hasattr(answer, "__array__"):
+            return f"the {type(answer).__name__} should hold numbers only"
         return f"expected {_shape(expected)}, but got a {type(answer).__name__}"
     if got.shape != right.shape:
         return f"expected {_shape(right)}, but got {_shape(got)}"

@@ -15,12 +15,17 @@ HERE = Path(__file__).parent
 
 # LaTeX that math-core lacks, in terms of what it has.
 MACROS = {
-    "mbox": r"\text{#1}",
-    "smash": "{#1}",
+    **dict.fromkeys(["hbox", "mbox"], r"\text{#1}"),
+    **dict.fromkeys(["llap", "mathclap", "rlap", "smash"], "{#1}"),
+    "pmb": r"\boldsymbol{#1}",
     "substack": r"\begin{subarray}{c}#1\end{subarray}",
 }
 REWRITES = {
-    r"(\\begin|\\end)\{(?:split|align\*?)\}": r"\1{aligned}",
+    r"(\\begin|\\end)\{(?:split|align|alignat|eqnarray)\*?\}(\{\d\})?": r"\1{aligned}",
+    r"\{smallmatrix\}": "{matrix}",
+    r"\\cr\b": r"\\\\",
+    r"\\dots[bcimo]\b": r"\\dots",
+    r"\\(hfill|large|small)\b|\\label\{[^{}]*\}": "",
     r"(\\begin|\\end)\{(equation|gather|multline)\}": r"\1{\2*}",  # Sphinx numbers them
     r"\\\\\[[-\d. ]+[a-z]{2}\]": r"\\\\",  # extra space between rows
     r"\\tag\{([^{}]*)\}": r"\\qquad\\text{(\1)}",

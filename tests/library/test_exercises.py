@@ -168,3 +168,8 @@ def test_a_key_survives_rounding_but_not_a_new_solution():
 def test_a_check_that_cannot_judge_gets_no_key(function, cause):
     with pytest.raises(ValueError, match=cause):
         make_key(function, inputs)
+
+
+def test_a_table_with_a_column_of_text_is_told_so(capsys):
+    check(pd.DataFrame({"plot": ["A"], "rain": [4.5]}), [[4.5]])
+    assert "should hold numbers only" in capsys.readouterr().out

@@ -21,6 +21,9 @@ def parsed(tex):
         (r"\begin{split} a &= b \\[2pt] &= c \end{split}", ["a=b", "=c"]),
         (r"\begin{align} a &= b \\ &= c \end{align}", ["a=b", "=c"]),
         (r"\begin{gather} a \\ b \end{gather}", ["a", "b"]),
+        (r"\begin{eqnarray} a &=& b \\ &=& c \end{eqnarray}", ["a=b", "=c"]),
+        (r"\begin{alignat}{2} a &= b \\ &= c \end{alignat}", ["a=b", "=c"]),
+        (r"\begin{smallmatrix} a \cr b \end{smallmatrix}", ["a", "b"]),
         (r"\sum_{\substack{i \\ j}} x", ["i", "j"]),
     ],
 )
@@ -33,6 +36,7 @@ def test_rows_are_kept_and_not_numbered(tex, rows):
     [
         (r"\text{if $x^2$ or $y$ is}", "if x2 or y is"),
         (r"\mbox{a} \smash{b} \tag{A}", "ab(A)"),
+        (r"\small \hbox{a} \mathclap{b}, \dotsc, \pmb{1} \label{x}", "ab,…,𝟏"),
         (r"a < b \text{ <b> \$5}", "a<b <b> $5"),
     ],
 )
