@@ -36,7 +36,7 @@ def test_rows_are_kept_and_not_numbered(tex, rows):
     [
         (r"\text{if $x^2$ or $y$ is}", "if x2 or y is"),
         (r"\mbox{a} \smash{b} \tag{A}", "ab(A)"),
-        (r"\small \hbox{a} \mathclap{b}, \dotsc, \pmb{1} \label{x}", "ab,…,𝟏"),
+        (r"\small \hbox{a} \mathclap{b}, \dotsc, \pmb{x} \label{x}", "ab,...,𝒙"),
         (r"a < b \text{ <b> \$5}", "a<b <b> $5"),
     ],
 )

@@ -40,7 +40,11 @@ def test_repository_brings_buttons_and_only_changes_are_run_again(tmp_path):
 @pytest.mark.parametrize(
     ("command", "cell", "messages"),
     [
-        ("book", sample.code("ratio = 1 / 0"), ["01-second.ipynb, cell 2", "ratio = 1 / 0"]),
+        (
+            "book",
+            sample.code("ratio = 1 / 0"),
+            ["01-second.ipynb, cell 2", "ratio = 1 / 0"],
+        ),
         (
             "student",
             sample.text("```{solution-start} ex-draw\n```"),
