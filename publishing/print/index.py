@@ -27,5 +27,6 @@ def index_the_glossary(book: nodes.document) -> None:
             for entry in glossary.children:
                 ids = [i for term in entry.findall(nodes.term) for i in term["ids"]]
                 numbers = "".join(page for i in ids for page in pages[i])
-                entry[-1][-1] += tex(rf"\termpages{{{numbers}}}")
+                *_, last = entry.findall(nodes.paragraph)
+                last += tex(rf"\termpages{{{numbers}}}")
             glossary.parent.insert(0, nodes.paragraph(text=KEY))
