@@ -4,10 +4,13 @@ import os
 from functools import cache
 from pathlib import Path
 
+import nbval.kernel
 import pytest
+from jupyter_client import KernelManager
 from nbval.plugin import IPyNbCell
 
 from publishing import KERNEL_ENVIRONMENT, WINDOWS_WARNING, PublishingError, toc
+from publishing.connection import kernel_connection
 from publishing.failures import explain
 from publishing.outputs import without_figures
 from publishing.sources import read_notebook
@@ -16,6 +19,9 @@ ROOT = Path(__file__).parent
 STOPPED = pytest.StashKey[bool]()
 
 os.environ.update(KERNEL_ENVIRONMENT)
+nbval.kernel.KernelManager = lambda **given: KernelManager(
+    **given, **kernel_connection()
+)
 
 compare = IPyNbCell.compare_outputs
 IPyNbCell.compare_outputs = lambda cell, *both: compare(

@@ -9,8 +9,10 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from publishing import PublishingError, toc
+from publishing.connection import kernel_connection
 from publishing.failures import explain
 from publishing.notebooks import keys
 from publishing.outputs import trim_traceback, without_figures
@@ -77,6 +79,7 @@ def run(notebook: NotebookNode, path: Path) -> None:
     client = NotebookClient(
         notebook,
         kernel_name="python3",
+        config=Config(KernelManager=kernel_connection()),
         timeout=CELL_TIMEOUT,
         record_timing=False,
         coalesce_streams=True,
@@ -84,7 +87,7 @@ def run(notebook: NotebookNode, path: Path) -> None:
         on_cell_execute=lambda cell, cell_index: started.append(cell_index),
     )
     try:
-        client.execute(transport_encryption="auto")
+        client.execute()
     except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
         index = started[-1]
         fault = explain(notebook.cells, index, error)

@@ -12,7 +12,9 @@ from nbclient.exceptions import DeadKernelError
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
+from traitlets.config import Config
 
+from publishing.connection import kernel_connection
 from publishing.failures import explain
 
 LINES_PER_CELL = 10_000  # MyST-NB's convention for the lines of a notebook
@@ -20,11 +22,10 @@ STOCK_STDERR = NbElementRenderer.render_stderr
 STOPPED = "the chapter stopped here."
 
 
-class EncryptedClient(inline.ModifiedNotebookClient):
+class PrivateClient(inline.ModifiedNotebookClient):
     def create_kernel_manager(self) -> Any:
-        manager = super().create_kernel_manager()
-        manager.transport_encryption = "auto"
-        return manager
+        self.config = Config(KernelManager=kernel_connection())
+        return super().create_kernel_manager()
 
 
 class ChapterRun(inline.NotebookClientInline):
@@ -94,7 +95,7 @@ def keep_positions(app: Sphinx, page: str, source: list[str]) -> None:
 
 def setup(app: Sphinx) -> ExtensionMetadata:
     vars(myst_nb.core.execute)["NotebookClientInline"] = ChapterRun
-    vars(inline)["ModifiedNotebookClient"] = EncryptedClient
+    vars(inline)["ModifiedNotebookClient"] = PrivateClient
     NbElementRenderer.render_stderr = render_stderr  # type: ignore[assignment]
     app.connect("source-read", note_positions, priority=100)
     app.connect("source-read", keep_positions, priority=900)

@@ -1,5 +1,6 @@
 """A fault is reported with its cause first, and with its file and cell."""
 
+import os
 import shutil
 
 import pytest
@@ -104,3 +105,15 @@ def test_nbval_fails_only_at_the_assertion_and_names_its_sentence(tmp_path):
         "chapter.ipynb, cell 4: AssertionError\n    assert 2 * x < 1\n"
         "Found: 2 * x = 6\nThe text before it: “It is small.”"
     ) in run.stdout
+
+
+@pytest.mark.skipif(os.name != "posix", reason="there are no socket files")
+def test_kernels_that_start_together_cannot_clash_over_a_port(tmp_path):
+    folder = sample.write_book(tmp_path)
+    shutil.copy(sample.ROOT / "conftest.py", folder)
+    portless = code('assert get_ipython().kernel.parent.transport == "ipc"')
+    for name in "00-first", "01-second":
+        save([text(f"# {name}"), portless], folder / f"book/{name}.ipynb")
+    sample.build(folder, "refresh")
+    sample.build(folder, "book")
+    assert "2 passed" in run_pytest(folder, "book").stdout

@@ -23,6 +23,7 @@ from tqdm import tqdm
 from traitlets.config import Config
 
 from publishing import PublishingError
+from publishing.connection import kernel_connection
 from publishing.notebooks.homework import COURSE, master_path
 from publishing.notebooks.homework.spreadsheet import as_text, write_marks
 from publishing.notebooks.homework.submissions import for_marking, read_cells, restored
@@ -75,7 +76,7 @@ class Course:
             ),
             config=Config(
                 Execute={"timeout": self.timeout},
-                KernelManager={"transport_encryption": "auto"},
+                KernelManager=kernel_connection(),
             ),
             force=True,
         )
