@@ -1,58 +1,15 @@
 """Keep the `key` of each `check_function` true to the exercise's solution."""
 
 import ast
-import base64
-import json
-import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
-from numpy.typing import ArrayLike
 
-from lectures_lib.exercises import (
-    CORRECT,
-    RTOL,
-    Function,
-    Inputs,
-    digest_of,
-    draw,
-    verdict,
-)
-from publishing.notebooks import names
+from publishing.notebooks import names, trials
 from publishing.notebooks.exercises import exercises
-
-TRIALS = 8
-
-
-def make_key(solution: Function, inputs: Inputs, old: str = "", seed: int = 0) -> str:
-    """The key for a solution. An old key that still fits is kept, digit for digit."""
-    with suppress(ValueError):
-        if verdict(solution, inputs, key=old, rtol=RTOL / 10).startswith(CORRECT):
-            return old
-    trials = []
-    for trial in range(seed, seed + TRIALS):
-        right = np.asarray(solution(**draw(inputs, trial)), dtype=float)
-        if np.isnan(right).any():
-            raise ValueError(f"The solution gives NaN for {draw(inputs, trial)}")
-        trials.append(
-            [trial, _rounded(digest_of(draw(inputs, trial))), _rounded(right)]
-        )
-    text = json.dumps(trials, separators=(",", ":"))
-    key = base64.b64encode(zlib.compress(text.encode())).decode()
-    if verdict(lambda **_: trials[0][2], inputs, key=key) == CORRECT:
-        raise ValueError("A constant would pass this check: vary its inputs more.")
-    if not verdict(solution, inputs, key=key).startswith(CORRECT):
-        raise ValueError("The solution gives different results for the same input.")
-    return key
-
-
-def _rounded(values: ArrayLike) -> Any:
-    return np.vectorize(lambda v: float(f"{v:.9g}"), otypes=[float])(values).tolist()
 
 
 @dataclass(frozen=True)
@@ -116,7 +73,7 @@ def checks(cells: list[NotebookNode]) -> Iterator[Check]:
 
 def hidden_cell(source: str) -> NotebookNode:
     cell: NotebookNode = new_code_cell(
-        f"from {__name__} import make_key as _make_key\n\n{source}",
+        f"from {trials.__name__} import make_key as _make_key\n\n{source}",
         metadata={"tags": ["remove-input", "remove-output", "key"]},
     )
     return cell

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from lectures_lib.exercises import check, check_function
-from publishing.notebooks.keys import make_key
+from publishing.notebooks.trials import make_key
 
 
 @pytest.fixture

@@ -9,7 +9,8 @@ import matplotlib
 from publishing.notebooks.exercises import exercises, tags
 from publishing.notebooks.homework.set_up import with_set_up
 from publishing.notebooks.homework.sheet import MARKING_SEED
-from publishing.notebooks.keys import checks, make_key
+from publishing.notebooks.keys import checks
+from publishing.notebooks.trials import make_key
 from publishing.sources import cells_of
 
 VERDICTS = {
