@@ -29,7 +29,7 @@ class Problem:
 
 def plain(value: Any) -> Statistic:
     """An array as it is, and a NumPy scalar as a float, which prints more simply."""
-    return value if np.ndim(value) else float(value)
+    return value if getattr(value, "ndim", 0) else float(value)
 
 
 def per_response(values: Floats, vector_response: bool) -> Statistic:

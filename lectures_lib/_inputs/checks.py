@@ -71,7 +71,7 @@ def require_finite(
 ) -> None:
     """Refuse NaN, infinity and overflow. One name stands for the whole matrix."""
     flat = matrix.ravel(order="K")
-    if np.vdot(flat, flat) < LARGEST**2:
+    if np.einsum("i,i", flat, flat) < LARGEST**2:  # np.dot would wake BLAS's threads
         return
     for row, column in np.argwhere(~(np.abs(matrix) < LARGEST))[:1]:
         if isinstance(names, str):

@@ -63,7 +63,7 @@ def read_numbers(values: Any, name: str) -> Numbers:
         raise ValueError(f"{name} must be a vector or a matrix, not {found}.")
     table = array[:, None] if array.ndim == 1 else array
     if array.dtype == np.float64 or array.dtype.kind in "biu":
-        rounding = np.array([ROUNDING] * table.shape[1])
+        rounding = np.full(table.shape[1], ROUNDING)
     elif array.dtype.kind == "f":
         rounding = np.array([rounding_of(column) for column in table.T])
     else:
@@ -80,7 +80,7 @@ def read_response(y: Any) -> Numbers:
     if Y.shape[1] == 0:
         raise ValueError(f"y has no columns: its shape is {Y.shape}.")
     checks.require_finite(Y, response.names or "y", checks.index_of(y))
-    return response._replace(matrix=Y)
+    return Numbers(Y, *response[1:])
 
 
 def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
@@ -108,7 +108,7 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
         index=index,
         constant=0 if add else constant,
         rounding=np.array([ROUNDING] * add + given.rounding.tolist()),
-        y_rounding=max(response.rounding.tolist()),
+        y_rounding=response.rounding[response.rounding.argmax()],
         label="y ~ " + (" + ".join(given_names) or ("1" if add else "0")),
         encode=partial(_new_rows, given_names, by_name, add),
         terms={},

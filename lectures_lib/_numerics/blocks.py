@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from .._arrays import Floats
+from .._arrays import Floats, Integers
 
 BLOCK = 2048  # rows or responses at a time, so that the work stays in the cache
 SMALL = 5_000  # entries below which BLAS mostly keeps to one thread by itself
@@ -25,6 +25,11 @@ _lock, _limits = Lock(), list[Any]()
 
 def blocks(count: int, size: int = BLOCK) -> list[slice]:
     return [slice(start, start + size) for start in range(0, count, size)]
+
+
+def take_rows(A: Floats, rows: Integers) -> Floats:
+    """A[rows], but quicker. `take` would copy all of an array in column order."""
+    return A.take(rows, 0) if A.flags.c_contiguous else A.T.take(rows, 1).T
 
 
 def column_squares(A: Floats) -> Any:

@@ -9,6 +9,7 @@ from .._arrays import Floats
 from .blocks import blocks, column_squares, one_thread, threads_for
 
 WELL_CONDITIONED = 50  # Z'Z costs about κ²ε, so below this κ twelve digits are left
+SAMPLE = 1024  # rows enough to show that most unfit designs are so, before Z'Z
 
 
 class Factors(NamedTuple):
@@ -21,6 +22,11 @@ class Factors(NamedTuple):
 
 def by_cholesky(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors | None:
     """R from Z'Z = R'R, for half the work of reflections; None if Z is unfit for it."""
+    if (stride := len(X) // max(SAMPLE, 2 * X.shape[1])) >= 4:
+        sample = X[::stride] - shift
+        with one_thread():
+            if not _root(sample.T @ sample, 10 * WELL_CONDITIONED):
+                return None
     gram, moments = np.zeros((X.shape[1],) * 2), np.zeros((X.shape[1], Y.shape[1]))
     e = Y - y_shift
     for rows in blocks(len(X)):
@@ -28,12 +34,9 @@ def by_cholesky(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors
         gram += Z.T @ Z
         moments += Z.T @ e[rows]
     with threads_for(gram.size):  # SciPy's threads would collide with NumPy's
-        R, failed = lapack.dpotrf(gram)
-        if failed or gram.diagonal().min() < 1e-280:  # squares have underflowed
+        if not (root := _root(gram, WELL_CONDITIONED)):
             return None
-        inverse = invert(R)
-    if not condition(np.sqrt(gram.diagonal()), inverse) < WELL_CONDITIONED:
-        return None
+    R, inverse = root
     # Fitting the first fit's residuals restores the digits that Z'Z cost it.
     coordinates = inverse.T @ moments
     weights, moments[:], rss = inverse @ coordinates, 0, np.zeros(Y.shape[1])
@@ -46,6 +49,15 @@ def by_cholesky(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors
     rss = np.maximum(rss - column_squares(step), 0)
     settled = (column_squares(step) < 1e-26 * rss).all()
     return Factors(R, coordinates + step, rss, e if settled else None, squared=True)
+
+
+def _root(gram: Floats, limit: float) -> tuple[Floats, Floats] | None:
+    """R and R⁻¹, where R'R = gram, if κ is below the limit."""
+    R, failed = lapack.dpotrf(gram)
+    if failed or gram.diagonal().min() < 1e-280:  # squares have underflowed
+        return None
+    inverse = invert(R)
+    return (R, inverse) if condition(gram.diagonal() ** 0.5, inverse) < limit else None
 
 
 def by_reflections(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors:

@@ -8,7 +8,7 @@ import numpy as np
 
 from .._arrays import Floats, Integers, Problem
 from . import factorisation as qr
-from .blocks import SMALL, blocks, column_squares, threads_for
+from .blocks import SMALL, blocks, column_squares, take_rows, threads_for
 from .rank import independent_columns, rounding_noise, stands_out
 
 
@@ -36,8 +36,8 @@ class Solution:
         X, chosen = (X[rows], None) if isinstance(rows, slice) else (X, np.ravel(rows))
         product = np.empty((len(X if chosen is None else chosen), matrix.shape[1]))
         for some in blocks(len(product)):
-            Z = X[some if chosen is None else chosen[some]] - self.shift
-            np.matmul(Z, matrix, out=product[some])
+            block = X[some] if chosen is None else take_rows(X, chosen[some])
+            np.matmul(block - self.shift, matrix, out=product[some])
         return product
 
     def errors(self, which: Any) -> Floats:
@@ -117,7 +117,7 @@ def project(problem: Problem) -> Projection:
     noise = rounding_noise(lengths, shift, n, problem.rounding)
     y_lengths = np.sqrt(column_squares(coordinates) + rss)
 
-    with threads_for(R.size):
+    with threads_for(R.size + coordinates.size):
         if (hat_root := _inverse_if_independent(R, noise)) is not None:
             kept, weights = np.arange(columns), qr.back_substitute(R, coordinates)
         else:

@@ -66,3 +66,17 @@ def test_squares_that_underflow_are_not_used(unit):
     x, z, y = np.random.default_rng(0).normal(size=(3, N))
     fit, plain = (ll.ols(np.column_stack([u * x, z]), y) for u in (unit, 1))
     assert_allclose(fit.stderr * [1, unit, 1], plain.stderr, rtol=1e-12)
+
+
+@pytest.mark.parametrize(
+    ("row", "size", "method"),
+    [(0, 1, "Cholesky"), (1, 1, "reflections"), (1, 1e5, "reflections")],
+)
+def test_a_sample_that_misleads_changes_only_the_method(row, size, method):
+    """Row 0 is in the sample and row 1 is not: it hides a rare level, or a far row."""
+    x, z, y = np.random.default_rng(0).normal(size=(3, 5 * factorisation.SAMPLE))
+    X = np.column_stack([np.ones_like(x), x, z if size > 1 else 0 * z])
+    X[row, 1:] += size
+    fit, used = fit_and_method(X, y)
+    assert used == method
+    assert_allclose(fit.coef, exact_coefficients(X, y).astype(float), rtol=1e-10)
