@@ -10,6 +10,7 @@ from sphinx.environment import BuildEnvironment
 from sphinx.util.texescape import escape
 from sphinx_exercise.nodes import solution_node
 
+from lectures_lib.exercises import NOT_ATTEMPTED
 from publishing.numbering import box_title, number_of
 from publishing.print.index import index_the_glossary
 from publishing.print.nodes import tex
@@ -117,6 +118,8 @@ def _arrange_cell(cell: nodes.container) -> None:
     """Leave out the code that the site folds; typeset tables as tables."""
     if cell.get("hide_mode") == "input":
         del cell[0]
+    if cell.astext().strip() == NOT_ATTEMPTED:  # paper cannot check an answer
+        cell.clear()
     cell["classes"] = []
     for image in cell.findall(nodes.image):
         image.attributes.pop("height", None)

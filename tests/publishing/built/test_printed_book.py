@@ -22,6 +22,10 @@ def test_no_reference_is_unresolved(edition):
     assert "??" not in pdftotext(edition)
 
 
+def test_paper_gives_no_verdict_on_an_exercise(edition):
+    assert "Not attempted yet." not in pdftotext(edition).splitlines()
+
+
 def test_no_word_reaches_into_the_margin(edition):
     words = re.findall(r'xMax="([\d.]+)".*>(.+)</word>', pdftotext(edition, "-bbox"))
     assert len(words) > 1000
