@@ -71,11 +71,11 @@ def chapters(root=ROOT):
     return [Chapter(path) for path in paths]
 
 
-def claimed_labels(folder):
-    """The labels in the claim marks of the tests in a folder."""
+def claimed_labels(paths):
+    """The labels in the claim marks of the tests in these files."""
     return {
         ast.literal_eval(label)
-        for path in folder.glob("test_*.py")
+        for path in paths
         for test in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(test, ast.FunctionDef) and test.name.startswith("test")
         for decorator in test.decorator_list

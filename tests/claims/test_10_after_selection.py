@@ -1,7 +1,5 @@
 from itertools import combinations, product
-from pathlib import Path
 
-import nbformat
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,6 +9,7 @@ from scipy import stats
 from sklearn.linear_model import Lasso
 
 import lectures_lib as ll
+from tests.book.reading import ROOT, Chapter
 from tests.support import (
     assert_law,
     assert_mean,
@@ -19,8 +18,6 @@ from tests.support import (
     refitted_residuals,
     seeds,
 )
-
-ROOT = Path(__file__).parents[2]
 
 
 def pvalues(X, Y):
@@ -214,8 +211,10 @@ def test_the_power_of_each_honest_test_over_designs(seed):
 @pytest.fixture(scope="module")
 def forward():
     """The chapter's own stepwise search."""
-    cells = nbformat.read(ROOT / "book/10-after-selection.ipynb", 4).cells
-    source = next(cell.source for cell in cells if "def forward" in cell.source)
+    chapter = Chapter(ROOT / "book/10-after-selection.ipynb")
+    if "alg-selection-stepwise" not in chapter.result_labels:
+        pytest.skip("this version of the chapter has no stepwise search")
+    source = next(c.source for c in chapter.cells if "def forward" in c.source)
     names = {"ll": ll}
     exec(source.partition("\n\n\n")[0], names)
     return names["forward"]
