@@ -8,6 +8,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+# Jupyter interrupts a kernel before stopping it, at times just as its last cell ends.
+HARMLESS = "building the font cache", "KeyboardInterrupt caught in kernel"
+
 found: dict[str, Any] = {}
 
 
@@ -82,6 +85,7 @@ def load_ipython_extension(shell: Any) -> None:
         hook.quiet = lambda: hook.semicolon_at_end_of_expression(source)
 
     shell.events.register("pre_run_cell", heed_semicolon)
-    logging.getLogger("matplotlib.font_manager").addFilter(
-        lambda record: "building the font cache" not in record.getMessage()
-    )
+    for name in "matplotlib.font_manager", "IPKernelApp":
+        logging.getLogger(name).addFilter(
+            lambda record: not any(words in record.getMessage() for words in HARMLESS)
+        )

@@ -117,3 +117,21 @@ def test_kernels_that_start_together_cannot_clash_over_a_port(tmp_path):
     sample.build(folder, "refresh")
     sample.build(folder, "book")
     assert "2 passed" in run_pytest(folder, "book").stdout
+
+
+LATE_INTERRUPT = """\
+kernel = get_ipython().kernel
+execute = kernel.shell_handlers["execute_request"]
+
+async def interrupted(*request):
+    await execute(*request)
+    raise KeyboardInterrupt
+
+kernel.shell_handlers["execute_request"] = interrupted"""
+
+
+def test_an_interrupt_after_the_last_cell_is_not_called_an_error(tmp_path):
+    save([code(LATE_INTERRUPT), code("1")], tmp_path / "chapter.ipynb")
+    assert sample.build(tmp_path, "refresh", "chapter.ipynb") == (
+        "chapter.ipynb: updated\n"
+    )
