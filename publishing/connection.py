@@ -5,6 +5,8 @@ import secrets
 from pathlib import Path
 from tempfile import gettempdir
 
+LONGEST_PATH = 100  # bytes; a socket's may have 103 on macOS, and Jupyter adds two
+
 
 def kernel_connection() -> dict[str, str]:
     """Settings for one KernelManager.
@@ -12,5 +14,8 @@ def kernel_connection() -> dict[str, str]:
     Kernels that start side by side can pick the same free port, and one then dies.
     So each has socket files of its own, on the systems that offer them.
     """
-    files = {"transport": "ipc", "ip": str(Path(gettempdir(), secrets.token_hex(8)))}
-    return {"transport_encryption": "auto"} | (files if os.name == "posix" else {})
+    path = Path(gettempdir(), secrets.token_hex(8))
+    settings = {"transport_encryption": "auto"}
+    if os.name == "posix" and len(bytes(path)) <= LONGEST_PATH:
+        settings |= {"transport": "ipc", "ip": str(path)}
+    return settings

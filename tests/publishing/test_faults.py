@@ -135,3 +135,10 @@ def test_an_interrupt_after_the_last_cell_is_not_called_an_error(tmp_path):
     assert sample.build(tmp_path, "refresh", "chapter.ipynb") == (
         "chapter.ipynb: updated\n"
     )
+
+
+def test_a_temporary_folder_too_deep_for_a_socket_will_do(tmp_path, monkeypatch):
+    (deep := tmp_path / ("deep" * 25)).mkdir()
+    monkeypatch.setenv("TMPDIR", str(deep))
+    save([code("1")], tmp_path / "chapter.ipynb")
+    assert "updated" in sample.build(tmp_path, "refresh", "chapter.ipynb")
