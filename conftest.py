@@ -33,7 +33,7 @@ IPyNbCell.compare_outputs = lambda cell, *both: compare(
 def left_out():
     """The notebooks that the course omits, and the tests of their claims."""
     notebooks = toc.omitted(ROOT)
-    names = [f"test_{path.stem.replace('-', '_')}.py" for path in notebooks]
+    names = map(toc.claims_name, notebooks)
     return {*notebooks, *(ROOT / "tests/claims" / name for name in names)}
 
 

@@ -63,3 +63,8 @@ def _existing(folder: Path, name: str) -> list[Path]:
 def _sources(folder: Path, pattern: str) -> list[Path]:
     patterns = [pattern.removesuffix(suffix) + suffix for suffix in SUFFIXES]
     return sorted(path for each in patterns for path in folder.glob(each))
+
+
+def claims_name(chapter: Path) -> str:
+    """The name of the file in tests/claims that tests a chapter's results."""
+    return f"test_{chapter.stem.replace('-', '_')}.py"

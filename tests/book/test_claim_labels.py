@@ -19,7 +19,7 @@ def mismatches(book, claims_folder, omitted=()):
     known = {label for chapter in [*book, *omitted] for label in chapter.result_labels}
     files = {*claims_folder.glob("test_*.py")}
     free = {
-        claims_folder / f"test_{chapter.path.stem.replace('-', '_')}.py"
+        claims_folder / toc.claims_name(chapter.path)
         for chapter in [*book, *omitted]
         if not chapter.is_ours
     }
