@@ -80,7 +80,7 @@ def read_response(y: Any) -> Numbers:
     if Y.shape[1] == 0:
         raise ValueError(f"y has no columns: its shape is {Y.shape}.")
     checks.require_finite(Y, response.names or "y", checks.index_of(y))
-    return Numbers(Y, *response[1:])
+    return response._replace(matrix=Y)
 
 
 def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
@@ -108,7 +108,7 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
         index=index,
         constant=0 if add else constant,
         rounding=np.array([ROUNDING] * add + given.rounding.tolist()),
-        y_rounding=response.rounding[response.rounding.argmax()],
+        y_rounding=response.rounding.max(),
         label="y ~ " + (" + ".join(given_names) or ("1" if add else "0")),
         encode=partial(_new_rows, given_names, by_name, add),
         terms={},
