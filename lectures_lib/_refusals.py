@@ -198,10 +198,10 @@ def checked_predictions(
             f"The predictions have shape {np.shape(predicted)}, but they must have "
             f"shape {shape}: one for each held-out y."
         )
-    labels, positions = checks.index_of(predicted), pd.RangeIndex(len(test))
-    rows = positions if index is None else index[test]
-    if labels is not None and not labels.equals(positions):
-        checks.require_same_index(labels, rows, "The predictions and their rows")
+    labels, rows = checks.index_of(predicted), None if index is None else index[test]
+    if labels is not None and not labels.equals(counted := pd.RangeIndex(len(test))):
+        expected = counted if rows is None else rows
+        checks.require_same_index(labels, expected, "The predictions and their rows")
     matrix = read_numbers(predicted, "The prediction").matrix.astype(np.float64)
     checks.require_finite(matrix, "The prediction", rows)
     return matrix

@@ -12,7 +12,7 @@ from ._arrays import Floats, Statistic, labelled, per_response, plain
 from ._display import Table, as_labels, as_pvalue, format_number
 from ._inputs import checks
 from ._inputs.design import Design, from_arrays, from_formula
-from ._numerics.blocks import blocks, column_squares, threads_for
+from ._numerics.blocks import column_squares, each_block
 from ._numerics.projection import Projection, project
 from ._safeguards import total_sum_of_squares
 
@@ -107,10 +107,10 @@ class LinearFit(refusals.Fitted):
 
     @cached_property
     def _leverage(self) -> Floats:
-        h = np.empty(self.n)
-        with threads_for(self._design.X.size, len(self.names)):
-            for rows in blocks(self.n):
-                h[rows] = column_squares(self.hat_factor(rows).T)
+        def squares(rows: slice) -> Any:
+            return column_squares(self.hat_factor(rows).T)
+
+        h: Floats = np.concatenate([*each_block(squares, *self._design.X.shape)])
         return np.minimum(h, 1, out=h)
 
     def hat_factor(self, rows: Any = slice(None)) -> Floats:
@@ -152,15 +152,15 @@ class Fit(LinearFit):
     """
 
     _solution: Projection
+    aliased: tuple[str, ...]  #: The columns that are combinations of earlier ones.
 
     def __init__(self, design: Design) -> None:
         super().__init__(design)
-        kept = set(self._solution.kept.tolist())
+        kept = self._solution.kept
         self.p = len(kept)  #: The rank of X, intercept included.
         self.df_resid = self.n - self.p  #: The residual degrees of freedom, n - p.
-        #: The columns that are combinations of earlier ones.
-        self.aliased = tuple(x for j, x in enumerate(self.names) if j not in kept)
-        if self.aliased:
+        if self.p < len(self.names):
+            self.aliased = tuple(np.delete(np.array(self.names, dtype=object), kept))
             warnings.warn(
                 "Aliased, as a combination of the other columns: "
                 f"{checks.show_some(self.aliased)}. The coefficient is NaN, and the "

@@ -70,8 +70,7 @@ def require_finite(
     matrix: Floats, names: Sequence[str] | str, index: pd.Index | None, start: int = 0
 ) -> None:
     """Refuse NaN, infinity and overflow. One name stands for the whole matrix."""
-    flat = matrix.ravel(order="K")
-    if np.einsum("i,i", flat, flat) < LARGEST**2:  # np.dot would wake BLAS's threads
+    if np.einsum("ij,ij", matrix, matrix) < LARGEST**2:  # np.dot would wake threads
         return
     for row, column in np.argwhere(~(np.abs(matrix) < LARGEST))[:1]:
         if isinstance(names, str):

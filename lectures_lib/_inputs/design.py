@@ -12,12 +12,12 @@ import numpy as np
 import pandas as pd
 
 from .._arrays import ROUNDING, Floats, Problem
+from .._numerics.blocks import each_block
 from . import checks
 from .checks import INTERCEPT
 from .columns import as_numbers, as_table, column_of, rounding_of
 from .guesses import refuse_total_row
 
-BLOCK = 32_768  # numbers to copy and check at a time, while they are in the cache
 LIBRARY = f"{Path(__file__).parents[1]}{os.sep}"
 
 
@@ -38,7 +38,7 @@ class Numbers(NamedTuple):
 
     matrix: Floats
     names: list[str] | None
-    rounding: Floats
+    rounding: list[float]
     was_vector: bool
 
 
@@ -47,12 +47,12 @@ def read_numbers(values: Any, name: str) -> Numbers:
     if isinstance(values, pd.Series):
         names = None if values.name is None else [str(values.name)]
         column = as_numbers(values, f"Column {names[0]!r}" if names else name)
-        return Numbers(column[:, None], names, np.array([rounding_of(values)]), True)
+        return Numbers(column[:, None], names, [rounding_of(values)], True)
     if isinstance(values, pd.DataFrame):
-        matrix, rounding = np.empty(values.shape, order="F"), np.empty(values.shape[1])
+        matrix, rounding = np.empty(values.shape, order="F"), []
         for j, (label, series) in enumerate(values.items()):
             matrix[:, j] = as_numbers(series, f"Column {checks.show(label)}")
-            rounding[j] = rounding_of(series)
+            rounding.append(rounding_of(series))
         return Numbers(matrix, [str(label) for label in values], rounding, False)
 
     if type(values) is not np.ndarray and np.ma.isMaskedArray(values):
@@ -63,9 +63,9 @@ def read_numbers(values: Any, name: str) -> Numbers:
         raise ValueError(f"{name} must be a vector or a matrix, not {found}.")
     table = array[:, None] if array.ndim == 1 else array
     if array.dtype == np.float64 or array.dtype.kind in "biu":
-        rounding = np.full(table.shape[1], ROUNDING)
+        rounding = [ROUNDING] * table.shape[1]
     elif array.dtype.kind == "f":
-        rounding = np.array([rounding_of(column) for column in table.T])
+        rounding = [rounding_of(column) for column in table.T]
     else:
         frame = pd.DataFrame(table, columns=_default_names(name, table.shape[1]))
         table, _, rounding, _ = read_numbers(frame, name)
@@ -107,8 +107,8 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
         names=names,
         index=index,
         constant=0 if add else constant,
-        rounding=np.array([ROUNDING] * add + given.rounding.tolist()),
-        y_rounding=response.rounding.max(),
+        rounding=np.array([ROUNDING] * add + given.rounding),
+        y_rounding=max(response.rounding),
         label="y ~ " + (" + ".join(given_names) or ("1" if add else "0")),
         encode=partial(_new_rows, given_names, by_name, add),
         terms={},
@@ -143,11 +143,12 @@ def _checked_copy(X: Floats, names: list[str], index: pd.Index | None) -> Floats
     """A finite copy of X, after a column of ones if there is a name to spare."""
     matrix = np.empty_like(X, dtype=np.float64, shape=(len(X), len(names)))
     ones = len(names) - X.shape[1]
-    step = BLOCK // (len(names) + 1) + 1 if matrix.flags.c_contiguous else len(X)
-    for start in range(0, len(X), step):
-        block = matrix[start : start + step]
-        block[:, :ones], block[:, ones:] = 1, X[start : start + step]
-        checks.require_finite(block, names, index, start)
+
+    def fill(rows: slice) -> None:
+        matrix[rows, :ones], matrix[rows, ones:] = 1, X[rows]
+        checks.require_finite(matrix[rows], names, index, rows.start)
+
+    list(each_block(fill, *matrix.shape))
     return matrix
 
 

@@ -1,23 +1,27 @@
 """Work through large arrays a block at a time, and mostly on one BLAS thread.
 
-Threads gain nothing on a narrow block. While another program holds a core they cost a
-great deal, because every call then waits for its slowest thread.
+BLAS's threads gain little on a narrow block, and while another program holds a core,
+each call waits for the slowest. Python's threads take a block each, and none waits.
 """
 
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
-from threading import Lock
+from threading import Lock, current_thread, main_thread
 from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
 
-from .._arrays import Floats, Integers
+from .._arrays import Floats
 
 BLOCK = 2048  # rows or responses at a time, so that the work stays in the cache
 SMALL = 5_000  # entries below which BLAS mostly keeps to one thread by itself
-WIDE = 100  # columns from which threads pay
+CACHED = 200_000  # entries in a block of few columns
+LARGE = 2_000_000  # entries from which Python's threads pay
+WIDE = 100  # columns from which BLAS's do
 
 _blas = cache(lambda: ThreadpoolController().select(user_api="blas"))
 _lock, _limits = Lock(), list[Any]()
@@ -27,9 +31,20 @@ def blocks(count: int, size: int = BLOCK) -> list[slice]:
     return [slice(start, start + size) for start in range(0, count, size)]
 
 
-def take_rows(A: Floats, rows: Integers) -> Floats:
-    """A[rows], but quicker. `take` would copy all of an array in column order."""
-    return A.take(rows, 0) if A.flags.c_contiguous else A.T.take(rows, 1).T
+def each_block(work: Callable[[slice], Any], rows: int, columns: int) -> Iterable[Any]:
+    """work(block) for each block of rows, in order, so that sums never vary."""
+    if rows * columns < SMALL:
+        return [work(slice(0, rows))]
+    best = max(BLOCK, CACHED // columns)
+    some = blocks(rows, min(best, max(best // 4, rows // 10)))  # less, to save memory
+    if columns >= WIDE:
+        return map(work, some)
+    with one_thread():
+        # A caller with threads of its own is already sharing out the cores.
+        if rows * columns < LARGE or current_thread() is not main_thread():
+            return list(map(work, some))
+        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+            return list(pool.map(work, some))
 
 
 def column_squares(A: Floats) -> Any:
@@ -38,18 +53,18 @@ def column_squares(A: Floats) -> Any:
 
 
 def threads_for(entries: int, columns: int = 0) -> AbstractContextManager[None]:
-    """A context for work on so many entries. Only many columns keep their threads."""
+    """A context for work on so many entries. Only many columns keep BLAS's threads."""
     return nullcontext() if entries < SMALL or columns >= WIDE else one_thread()
 
 
 @contextmanager
 def one_thread() -> Iterator[None]:
-    # The limit is the whole process's. Whichever Python thread leaves undoes the latest
-    # limit, not its own, so that the last to leave restores what the first one found.
+    # The limit is the whole process's: the first to come sets it, the last lifts it.
     with _lock:
-        _limits.append(_blas().limit(limits=1))
+        _limits.append(None if _limits else _blas().limit(limits=1))
     try:
         yield
     finally:
         with _lock:
-            _limits.pop().restore_original_limits()
+            if limit := _limits.pop():
+                limit.restore_original_limits()

@@ -1,12 +1,12 @@
 """Factorise Z = X - shift as QR, keeping R and Q'y but never Q."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
 from .._arrays import Floats
-from .blocks import blocks, column_squares, one_thread, threads_for
+from .blocks import SMALL, blocks, column_squares, each_block, one_thread
 
 WELL_CONDITIONED = 50  # Z'Z costs about κ²ε, so below this κ twelve digits are left
 SAMPLE = 1024  # rows enough to show that most unfit designs are so, before Z'Z
@@ -20,44 +20,60 @@ class Factors(NamedTuple):
     squared: bool = False  # whether R came from Z'Z
 
 
+def factorise(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors:
+    if len(X) < X.shape[1]:  # R would be larger than X, so let Q be the identity
+        return Factors(X - shift, Y - y_shift, np.zeros(Y.shape[1]))
+    worth_trying = X.size > max(SMALL, Y.size) and _is_promising(X, shift)
+    factors = by_cholesky(X, Y, shift, y_shift) if worth_trying else None
+    return factors or by_reflections(X, Y, shift, y_shift)
+
+
+def _is_promising(X: Floats, shift: Floats) -> bool:
+    """Whether a sample of the rows suggests that Z is fit for Cholesky."""
+    if (stride := len(X) // max(SAMPLE, 2 * X.shape[1])) < 4:
+        return True
+    sample = X[::stride] - shift
+    with one_thread():
+        return bool(_root(sample.T @ sample, 10 * WELL_CONDITIONED))
+
+
 def by_cholesky(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors | None:
     """R from Z'Z = R'R, for half the work of reflections; None if Z is unfit for it."""
-    if (stride := len(X) // max(SAMPLE, 2 * X.shape[1])) >= 4:
-        sample = X[::stride] - shift
-        with one_thread():
-            if not _root(sample.T @ sample, 10 * WELL_CONDITIONED):
-                return None
-    gram, moments = np.zeros((X.shape[1],) * 2), np.zeros((X.shape[1], Y.shape[1]))
     e = Y - y_shift
-    for rows in blocks(len(X)):
+
+    def first_pass(rows: slice) -> Any:
         Z = X[rows] - shift
-        gram += Z.T @ Z
-        moments += Z.T @ e[rows]
-    with threads_for(gram.size):  # SciPy's threads would collide with NumPy's
-        if not (root := _root(gram, WELL_CONDITIONED)):
-            return None
+        return np.hstack([Z.T @ Z, Z.T @ e[rows]])
+
+    def second_pass(rows: slice) -> Any:
+        Z = X[rows] - shift
+        e[rows] -= Z @ weights
+        return np.vstack([Z.T @ e[rows], np.square(e[rows]).sum(axis=0)])
+
+    sums: Any = sum(each_block(first_pass, *X.shape))
+    gram, moments = sums[:, : len(sums)], sums[:, len(sums) :]
+    if not (root := _root(gram, WELL_CONDITIONED)):
+        return None
     R, inverse = root
     # Fitting the first fit's residuals restores the digits that Z'Z cost it.
     coordinates = inverse.T @ moments
-    weights, moments[:], rss = inverse @ coordinates, 0, np.zeros(Y.shape[1])
-    for rows in blocks(len(X)):
-        Z = X[rows] - shift
-        e[rows] -= Z @ weights
-        moments += Z.T @ e[rows]
-        rss += np.square(e[rows]).sum(axis=0)
-    step = inverse.T @ moments
-    rss = np.maximum(rss - column_squares(step), 0)
+    weights = inverse @ coordinates
+    sums = sum(each_block(second_pass, *X.shape))
+    step = inverse.T @ sums[:-1]
+    rss = np.maximum(sums[-1] - column_squares(step), 0)
     settled = (column_squares(step) < 1e-26 * rss).all()
     return Factors(R, coordinates + step, rss, e if settled else None, squared=True)
 
 
 def _root(gram: Floats, limit: float) -> tuple[Floats, Floats] | None:
     """R and R⁻¹, where R'R = gram, if κ is below the limit."""
-    R, failed = lapack.dpotrf(gram)
-    if failed or gram.diagonal().min() < 1e-280:  # squares have underflowed
-        return None
-    inverse = invert(R)
-    return (R, inverse) if condition(gram.diagonal() ** 0.5, inverse) < limit else None
+    with one_thread():  # SciPy's threads would collide with NumPy's
+        R, failed = lapack.dpotrf(gram)
+        if failed or gram.diagonal().min() < 1e-280:  # squares have underflowed
+            return None
+        inverse = invert(R)
+        kappa = condition(gram.diagonal() ** 0.5, inverse)
+    return (R, inverse) if kappa < limit else None
 
 
 def by_reflections(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors:

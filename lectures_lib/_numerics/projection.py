@@ -8,7 +8,7 @@ import numpy as np
 
 from .._arrays import Floats, Integers, Problem
 from . import factorisation as qr
-from .blocks import SMALL, blocks, column_squares, take_rows, threads_for
+from .blocks import blocks, column_squares, each_block, threads_for
 from .rank import independent_columns, rounding_noise, stands_out
 
 
@@ -34,18 +34,25 @@ class Solution:
         """(X - shift)[rows] @ matrix, without a second copy of those rows."""
         X = self.problem.X
         X, chosen = (X[rows], None) if isinstance(rows, slice) else (X, np.ravel(rows))
-        product = np.empty((len(X if chosen is None else chosen), matrix.shape[1]))
-        for some in blocks(len(product)):
-            block = X[some] if chosen is None else take_rows(X, chosen[some])
-            np.matmul(block - self.shift, matrix, out=product[some])
+        shape = len(X if chosen is None else chosen), matrix.shape[1]
+        product = np.empty(shape, order="F" if shape[0] > shape[1] else "C")
+
+        def fill(some: slice) -> None:
+            if chosen is None:
+                Z = X[some] - self.shift
+            else:  # `take` is quicker than indexing, if it follows the order in memory
+                G = chosen[some]
+                Z = X.take(G, 0) if X.flags.c_contiguous else X.T.take(G, 1).T
+                Z -= self.shift
+            np.matmul(Z, matrix, out=product[some])
+
+        list(each_block(fill, len(product), X.shape[1]))
         return product
 
     def errors(self, which: Any) -> Floats:
         """The residuals of these responses."""
-        X, Y = self.problem.X, self.problem.Y
-        with threads_for(X.size + Y.size):
-            errors: Floats = Y[:, which] - self.y_shift[which]
-            errors -= self.times(self.weights[:, which])
+        errors: Floats = self.problem.Y[:, which] - self.y_shift[which]
+        errors -= self.times(self.weights[:, which])
         return errors
 
     @cached_property
@@ -112,7 +119,7 @@ def project(problem: Problem) -> Projection:
     if constant is not None:
         shift[constant] = 0
     with threads_for(X.size + Y.size, columns):
-        R, coordinates, rss, residuals, squared = _factorise(X, Y, shift, y_shift)
+        R, coordinates, rss, residuals, squared = qr.factorise(X, Y, shift, y_shift)
     lengths = np.hypot.reduce(R, axis=0, initial=0)
     noise = rounding_noise(lengths, shift, n, problem.rounding)
     y_lengths = np.sqrt(column_squares(coordinates) + rss)
@@ -144,14 +151,6 @@ def project(problem: Problem) -> Projection:
     if residuals is not None:
         projection.residuals = residuals
     return projection
-
-
-def _factorise(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> qr.Factors:
-    if len(X) < X.shape[1]:  # R would be larger than X, so let Q be the identity
-        return qr.Factors(X - shift, Y - y_shift, np.zeros(Y.shape[1]))
-    large = X.size > max(SMALL, Y.size)
-    factors = qr.by_cholesky(X, Y, shift, y_shift) if large else None
-    return factors or qr.by_reflections(X, Y, shift, y_shift)
 
 
 def _inverse_if_independent(R: Floats, noise: Floats) -> Floats | None:

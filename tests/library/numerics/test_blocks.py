@@ -1,14 +1,17 @@
-"""The limit on BLAS's threads, and the memory that working in blocks saves."""
+"""Threads, BLAS's and Python's, and the memory that working in blocks saves."""
 
+import subprocess
+import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from numpy.testing import assert_allclose, assert_array_equal
 from threadpoolctl import ThreadpoolController
 
 import lectures_lib as ll
-from lectures_lib._numerics.blocks import one_thread
+from lectures_lib._numerics.blocks import LARGE, one_thread
 
 
 @pytest.fixture
@@ -43,6 +46,56 @@ def test_a_refusal_leaves_blas_as_it_was(threads):
     with pytest.raises(ValueError, match="leverage 1"):
         ll.kfold_cv(fit)
     assert threads() == {2}
+
+
+@pytest.fixture(params=["C", "F"])
+def tall(request):
+    """Enough rows that half of them are still shared among the cores."""
+    rng = np.random.default_rng(0)
+    X = np.asarray(rng.normal(5, size=(LARGE // 5 + 7, 10)), order=request.param)
+    return X, X.sum(axis=1) + rng.normal(size=len(X))
+
+
+def results(X, y):
+    fit = ll.ols(X, y)
+    halves = ll.kfold_cv(fit, folds=np.arange(len(y)) % 2)
+    return fit.coef, fit.residuals, fit.leverage, halves.residuals[::2]
+
+
+def test_blocks_shared_among_the_cores_join_up(tall):
+    X, y = tall
+    full = np.column_stack([np.ones(len(y)), X])
+    beta, from_odd_rows = (np.linalg.lstsq(full[s], y[s])[0] for s in np.s_[:, 1::2])
+    h = np.sum(np.linalg.qr(full)[0] ** 2, axis=1)
+    expected = beta, y - full @ beta, h, (y - full @ from_odd_rows)[::2]
+    for ours, theirs in zip(results(X, y), expected, strict=True):
+        assert_allclose(ours, theirs, atol=1e-11 * np.abs(theirs).max())
+
+
+def test_sharing_the_blocks_changes_no_digit(tall):
+    with ThreadPoolExecutor(1) as pool:  # another thread takes its blocks in turn
+        alone = pool.submit(results, *tall).result()
+    for shared, unshared in zip(results(*tall), alone, strict=True):
+        assert_array_equal(shared, unshared)
+
+
+def test_the_first_missing_value_is_named_whichever_core_finds_one(tall, threads):
+    X, y = tall
+    X[123_456:, 3] = np.nan
+    with pytest.raises(ValueError, match="'x4' has a missing value.*row 123456"):
+        ll.ols(X, y)
+    assert threads() == {2}
+
+
+def test_a_thread_that_outlives_the_main_one_can_fit():
+    script = f"""
+import threading, numpy as np, lectures_lib as ll
+def fit():
+    threading.main_thread().join()
+    print(ll.ols(np.arange({LARGE}), np.arange({LARGE}) % 3).n)
+threading.Thread(target=fit).start()
+"""
+    assert int(subprocess.check_output([sys.executable, "-c", script])) == LARGE
 
 
 @pytest.mark.parametrize("n", [50_000, 500_000])
