@@ -5,7 +5,7 @@ each call waits for the slowest. Python's threads take a block each, and none wa
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import cache
@@ -31,20 +31,20 @@ def blocks(count: int, size: int = BLOCK) -> list[slice]:
     return [slice(start, start + size) for start in range(0, count, size)]
 
 
-def each_block(work: Callable[[slice], Any], rows: int, columns: int) -> Iterable[Any]:
+def each_block(work: Callable[[slice], Any], rows: int, columns: int) -> Iterator[Any]:
     """work(block) for each block of rows, in order, so that sums never vary."""
-    if rows * columns < SMALL:
-        return [work(slice(0, rows))]
+    if (entries := rows * columns) < SMALL:
+        yield work(slice(0, rows))
+        return
     best = max(BLOCK, CACHED // columns)
     some = blocks(rows, min(best, max(best // 4, rows // 10)))  # less, to save memory
-    if columns >= WIDE:
-        return map(work, some)
-    with one_thread():
-        # A caller with threads of its own is already sharing out the cores.
-        if rows * columns < LARGE or current_thread() is not main_thread():
-            return list(map(work, some))
-        with ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
-            return list(pool.map(work, some))
+    # A caller with threads of its own is already sharing out the cores.
+    if entries > LARGE and columns < 5 * WIDE and current_thread() is main_thread():
+        with one_thread(), ThreadPoolExecutor(min(4, os.cpu_count() or 1)) as pool:
+            yield from pool.map(work, some)
+    else:
+        with threads_for(entries, columns):
+            yield from map(work, some)
 
 
 def column_squares(A: Floats) -> Any:
