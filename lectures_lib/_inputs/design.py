@@ -38,7 +38,7 @@ class Numbers(NamedTuple):
 
     matrix: Floats
     names: list[str] | None
-    rounding: list[float]
+    rounding: list[float]  # of each column, or none if the whole is float64
     was_vector: bool
 
 
@@ -63,7 +63,7 @@ def read_numbers(values: Any, name: str) -> Numbers:
         raise ValueError(f"{name} must be a vector or a matrix, not {found}.")
     table = array[:, None] if array.ndim == 1 else array
     if array.dtype == np.float64 or array.dtype.kind in "biu":
-        rounding = [ROUNDING] * table.shape[1]
+        rounding = []
     elif array.dtype.kind == "f":
         rounding = [rounding_of(column) for column in table.T]
     else:
@@ -100,6 +100,7 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
         for name in set(given_names).intersection(response.names or ()):
             if np.array_equal(matrix[:, names.index(name)], response.matrix[:, 0]):
                 raise checks.response_as_predictor([name])
+    usual = len(names) - len(given.rounding)
     return Design(
         X=matrix,
         Y=response.matrix,
@@ -107,8 +108,8 @@ def from_arrays(X: Any, y: Any, intercept: bool | Literal["always"]) -> Design:
         names=names,
         index=index,
         constant=0 if add else constant,
-        rounding=np.array([ROUNDING] * add + given.rounding),
-        y_rounding=max(response.rounding),
+        rounding=np.array([ROUNDING] * usual + given.rounding),
+        y_rounding=max(response.rounding, default=ROUNDING),
         label="y ~ " + (" + ".join(given_names) or ("1" if add else "0")),
         encode=partial(_new_rows, given_names, by_name, add),
         terms={},
