@@ -2,11 +2,9 @@
 
 import os
 import shutil
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr
 from dataclasses import dataclass
 from io import StringIO
-from multiprocessing import get_context
 from pathlib import Path
 
 import yaml
@@ -21,6 +19,7 @@ from publishing.report import Fault
 from publishing.settings import book_settings
 from publishing.slides.decks import write_decks
 from publishing.sources import read_notebook
+from publishing.workers import workers
 
 BUILD = Path("_build")
 LISTED: set[str] = set()  # the references to omitted pages that have been printed
@@ -42,7 +41,7 @@ class Workspace:
         output = self.folder / builder
         self._prepare(output)
         # A new process, since extensions patch Sphinx for good and import the library.
-        with ProcessPoolExecutor(1, get_context("spawn")) as process:
+        with workers(1, "spawn") as process:
             build = process.submit(self._sphinx, builder, link_editions)
         faults, omissions = build.result()
         _list_once(omissions)

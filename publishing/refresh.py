@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import nbformat
@@ -17,6 +16,7 @@ from publishing.failures import explain
 from publishing.notebooks import keys
 from publishing.outputs import trim_traceback, without_figures
 from publishing.sources import read_notebook
+from publishing.workers import workers
 
 CELL_TIMEOUT = 300
 # nbval compares only cells that have a count. A true count would change in every cell
@@ -35,7 +35,7 @@ def refresh_all(paths: Sequence[Path]) -> None:
     if not paths:
         raise PublishingError("_toc.yml lists no notebooks.")
     failures = []
-    with ProcessPoolExecutor(min(len(paths), os.cpu_count() or 1)) as pool:
+    with workers(min(len(paths), os.cpu_count() or 1)) as pool:
         for path, run in [(path, pool.submit(refresh, path)) for path in paths]:
             try:
                 print(f"{path.name}: {'updated' if run.result() else 'unchanged'}")

@@ -6,7 +6,6 @@ import shutil
 import sysconfig
 from collections import defaultdict
 from collections.abc import Iterable
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -29,6 +28,7 @@ from publishing.notebooks.homework.spreadsheet import as_text, write_marks
 from publishing.notebooks.homework.submissions import for_marking, read_cells, restored
 from publishing.notebooks.writing import store
 from publishing.sources import cells_of
+from publishing.workers import workers
 
 CORRUPT = "the file is corrupt: it cannot be read as a notebook"
 CRASHED = "the notebook could not be run: its code crashed Python, or loops for ever"
@@ -187,7 +187,7 @@ def mark(name: str, folder: Path, timeout: int) -> None:
     course.open()
     (folder / "feedback").mkdir(exist_ok=True)
     print(f"Running the code of {len(notebooks)} students, with your permissions.")
-    with ProcessPoolExecutor() as pool:
+    with workers() as pool:
         rows = list(
             tqdm(pool.map(course.mark, notebooks), total=len(notebooks), disable=None)
         )
