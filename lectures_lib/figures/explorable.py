@@ -107,7 +107,12 @@ def explore(
     heading = f"{settings}\n{readouts[start]}"
     figure = _live.describe(fixed, states, readouts)
     figure["controls"] = [
-        {"label": c.label, "options": c.options, "start": c.start, "menu": c.menu}
+        {"label": c.label, "options": _typeset(c), "start": c.start, "menu": c.menu}
         for c in controls
     ]
     return Explorable(figure, *still(fixed, states[start], heading), heading)
+
+
+def _typeset(control: Control) -> list[str]:
+    """A slider's numbers take a minus sign, as those on the axes do."""
+    return [o if control.menu else o.replace("-", "−") for o in control.options]

@@ -134,3 +134,9 @@ def test_a_png_is_small_and_its_paper_is_white():
 def test_a_mistake_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_a_slider_shows_a_minus_sign_and_a_menu_keeps_its_hyphens():
+    controls = [Control("Slope", [-1.5, 2]), Control("Folds", ["5-fold", "10-fold"])]
+    shown = explore(lambda slope, _: sloping(slope), controls, FLAT).figure["controls"]
+    assert [c["options"] for c in shown] == [["−1.5", "2"], ["5-fold", "10-fold"]]
