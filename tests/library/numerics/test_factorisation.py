@@ -80,3 +80,12 @@ def test_a_sample_that_misleads_changes_only_the_method(row, size, method):
     fit, used = fit_and_method(X, y)
     assert used == method
     assert_allclose(fit.coef, exact_coefficients(X, y).astype(float), rtol=1e-10)
+
+
+@pytest.mark.parametrize(("n", "method"), [(122, "reflections"), (123, "Cholesky")])
+def test_a_nearly_square_design_goes_straight_to_reflections(n, method):
+    X, y = np.split(np.random.default_rng(0).normal(size=(n, 61)), [60], axis=1)
+    fit, used = fit_and_method(X, y[:, 0])
+    assert used == method
+    expected = np.linalg.lstsq(np.column_stack([np.ones(n), X]), y[:, 0])[0]
+    assert_allclose(fit.coef, expected, atol=1e-13)
