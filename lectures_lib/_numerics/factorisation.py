@@ -31,7 +31,7 @@ def factorise(X: Floats, Y: Floats, shift: Floats, y_shift: Floats) -> Factors:
 def _is_promising(X: Floats, shift: Floats) -> bool:
     """Whether a sample of the rows suggests that Z is fit for Cholesky."""
     if (stride := len(X) // max(SAMPLE, 2 * X.shape[1])) < 4:
-        return len(X) > 2 * X.shape[1]  # a nearly square Z is seldom fit
+        return len(X) > 2 * len(shift)  # a nearly square Z is seldom fit
     sample = X[::stride] - shift
     with one_thread():
         return bool(_root(sample.T @ sample, 10 * WELL_CONDITIONED))
