@@ -4,15 +4,14 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
 from urllib.request import ProxyHandler, build_opener
 
-import psutil
 import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_output
 
 from tests.publishing import sample
+from tests.publishing.killing import kill_once
 from tests.publishing.sample import code, save, text
 
 UP_TO_DATE = "The preview is up to date"
@@ -132,25 +131,4 @@ def test_killing_a_command_ends_its_workers_and_kernels(tmp_path, command):
     save([text("# First"), code(WAIT)], folder / "book/00-first.ipynb")
     save([text("# Second")], folder / "book/01-second.ipynb")
     (folder / "hold").touch()
-    process = subprocess.Popen(
-        [sys.executable, "-m", "publishing", *command], cwd=folder
-    )
-    while not (folder / "started").exists():
-        assert process.poll() is None
-        time.sleep(0.05)
-    children = psutil.Process(process.pid).children(recursive=True)
-    process.kill()
-    process.wait()
-    for _ in range(300):
-        if not (left := list(filter(is_alive, children))):
-            break
-        time.sleep(0.1)
-    for child in left:
-        child.kill()
-    assert len(children) >= 2 and left == []
-
-
-def is_alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
+    kill_once(folder / "started", folder, *command)

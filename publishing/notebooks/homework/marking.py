@@ -108,9 +108,10 @@ class Course:
         if (submitted := read_cells(path)) is None:
             return self.not_marked(student, CORRUPT, feedback)
         cells, deleted = restored(submitted, self.master)
-        is_new = store(cells, self.path("submitted", student))
+        if is_new := store(cells, self.path("submitted", student)):
+            result.unlink(missing_ok=True)  # or it would stand, if this run is stopped
         try:
-            if is_new or not result.exists() or self.loops(result):
+            if not _has_run(result) or self.loops(result):
                 self.convert(Autograde, "submitted", student)
         except NbGraderException:
             return self.not_marked(student, CRASHED, feedback)
@@ -221,3 +222,8 @@ def _listed(columns: Iterable[str]) -> str:
 
 def _sum(marks: list[float]) -> str:
     return f"{sum(marks):g}" if marks else ""
+
+
+def _has_run(result: Path) -> bool:
+    """nbgrader writes this file twice: before running it, and after marking it."""
+    return result.exists() and any(c.get("execution_count") for c in cells_of(result))

@@ -2,15 +2,18 @@
 
 import csv
 import shutil
+from unittest.mock import patch
 
 import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
 from publishing.notebooks.exercises import tags
+from publishing.notebooks.homework.marking import Course
 from publishing.toc import chapters
 from tests.publishing import coursework
 from tests.publishing.answers import VERDICTS, coding_exercises, fill_in
+from tests.publishing.killing import kill_once
 from tests.publishing.sample import ROOT, code, page, publish
 
 LOOP = "def spread(y):\n    import time\n    while True:\n        time.sleep(1)"
@@ -134,3 +137,41 @@ def test_marking_again_keeps_the_marks_that_were_given_by_hand(
         after["deleted"]["total"] == "1" and "no longer" in after.pop("deleted")["note"]
     )
     assert after == {student: before[student] for student in after}
+
+
+@pytest.fixture
+def marked_wrong(book, tmp_path):
+    """A student's file, which has been marked once and lost the first mark."""
+    submit(book, tmp_path / "student.ipynb", MEMORISED)
+    succeed(book, "mark", "week1", tmp_path)
+    assert marks(tmp_path)["student"]["total"] == "1"
+    return tmp_path / "student.ipynb"
+
+
+def test_killed_marking_keeps_the_marks_and_can_be_run_again(book, marked_wrong):
+    folder = marked_wrong.parent
+    before, started = marks(folder), folder / ".started"
+    waits_once = f"""\
+import pathlib, time
+if not (started := pathlib.Path({str(started)!r})).exists():
+    started.touch()
+    time.sleep(600)
+def spread(y):
+    return np.ptp(y)"""
+    submit(book, marked_wrong, waits_once)
+    kill_once(started, book, "mark", "week1", folder, "--timeout", 600)
+    assert marks(folder) == before
+    succeed(book, "mark", "week1", folder)
+    assert marks(folder)["student"]["total"] == "2"
+
+
+def test_a_new_attempt_is_marked_though_its_run_was_stopped_before_it_began(
+    book, marked_wrong, monkeypatch
+):
+    submit(book, marked_wrong)
+    monkeypatch.chdir(book)
+    stop = patch.object(Course, "convert", side_effect=KeyboardInterrupt)
+    with stop, pytest.raises(KeyboardInterrupt):
+        Course("week1", marked_wrong.parent, 20).mark(marked_wrong)
+    succeed(book, "mark", "week1", marked_wrong.parent)
+    assert marks(marked_wrong.parent)["student"]["total"] == "2"
