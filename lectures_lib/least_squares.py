@@ -107,8 +107,10 @@ class LinearFit(refusals.Fitted):
 
     @cached_property
     def _leverage(self) -> Floats:
+        root = self._solution.hat_root  # once, here: for ridge it takes an SVD
+
         def squares(rows: slice) -> Any:
-            return column_squares(self.hat_factor(rows).T)
+            return column_squares(self._solution.times(root, rows).T)
 
         h: Floats = np.concatenate([*each_block(squares, *self._design.X.shape)])
         return np.minimum(h, 1, out=h)

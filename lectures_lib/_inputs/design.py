@@ -38,7 +38,7 @@ class Numbers(NamedTuple):
 
     matrix: Floats
     names: list[str] | None
-    rounding: list[float]  # of each column, or none if the whole is float64
+    rounding: list[float]  # of each column, or none if all have float64's
     was_vector: bool
 
 

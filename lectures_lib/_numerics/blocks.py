@@ -34,7 +34,8 @@ def blocks(count: int, size: int = BLOCK) -> list[slice]:
 def each_block(work: Callable[[slice], Any], rows: int, columns: int) -> Iterator[Any]:
     """work(block) for each block of rows, in order, so that sums never vary."""
     if (entries := rows * columns) < SMALL:
-        yield work(slice(0, rows))
+        if rows:
+            yield work(slice(0, rows))
         return
     best = max(BLOCK, CACHED // columns)
     some = blocks(rows, min(best, max(best // 4, rows // 10)))  # less, to save memory

@@ -4,6 +4,7 @@ import subprocess
 import sys
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from threading import current_thread, main_thread
 
 import numpy as np
 import pytest
@@ -11,6 +12,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from threadpoolctl import ThreadpoolController
 
 import lectures_lib as ll
+from lectures_lib._numerics import shrinkage
 from lectures_lib._numerics.blocks import LARGE, one_thread
 
 
@@ -85,6 +87,22 @@ def test_the_first_missing_value_is_named_whichever_core_finds_one(tall, threads
     with pytest.raises(ValueError, match="'x4' has a missing value.*row 123456"):
         ll.ols(X, y)
     assert threads() == {2}
+
+
+def test_a_ridge_fits_svd_is_taken_once_before_the_cores_share_out(tall, monkeypatch):
+    callers, svd = [], shrinkage.singular_values
+    monkeypatch.setattr(
+        shrinkage,
+        "singular_values",
+        lambda A: callers.append(current_thread()) or svd(A),
+    )
+    fit = ll.ridge(*tall, 1e4)
+    assert_allclose(fit.leverage.sum(), fit.df)
+    assert callers == [main_thread()]
+
+
+def test_no_rows_make_no_block():
+    assert ll.ols([1, 2, 3], [1, 3, 2]).hat_factor([]).shape == (0, 2)
 
 
 def test_a_thread_that_outlives_the_main_one_can_fit():
