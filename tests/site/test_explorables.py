@@ -68,11 +68,11 @@ def centre(element):
     return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
 
 
-def show(page, marks, panel, readout="slope {}"):
+def show(page, marks, panel, readout="slope {}", slopes=range(11)):
     """Put an explorable with one slider on a page that is long enough to scroll."""
     result = figures.explore(
         lambda slope: (marks, readout.format(slope)),
-        [figures.Control("Slope", range(11))],
+        [figures.Control("Slope", slopes)],
         [panel],
     )
     html = result._repr_mimebundle_()[0]["text/html"]
@@ -230,3 +230,10 @@ def test_words_stay_words(phone):
     marks = [figures.text(words, 0, 0), figures.points(0, 0, label=words)]
     explorable = show(phone, marks, figures.Panel(words, words, title=words), words)
     expect(explorable.get_by_text(words).filter(visible=True)).to_have_count(6)
+
+
+def test_a_slider_moved_below_zero_shows_a_minus_sign(phone):
+    marks, panel = [figures.line([0, 1], [0, 1])], figures.Panel("x", "y")
+    explorable = show(phone, marks, panel, slopes=[0, -1.5])
+    explorable.locator("input").press("End")
+    expect(explorable.locator("label")).to_have_text("Slope −1.5")
